@@ -1,0 +1,19 @@
+import { RUN_ERROR_TAG, type TestFacts } from "./facts";
+
+/** Any producer may use these keys for something else, so each counts only if it has the expected type. */
+type Named = { id: string; [key: string]: unknown };
+
+const textOr = (value: unknown, fallback: string) => (typeof value === "string" && value !== "" ? value : fallback);
+
+export const nameOf = (test: Named): string => textOr(test.name, test.id);
+
+/** `suite > name`, or the name alone. */
+export function titleOf(test: Named): string {
+  const suite = textOr(test.suite, "");
+  return suite ? `${suite} > ${nameOf(test)}` : nameOf(test);
+}
+
+export const placeOf = ({ file, line }: Named): { file?: string; line?: number } =>
+  typeof file === "string" && file !== "" ? { file, ...(Number.isInteger(line) && { line: Number(line) }) } : {};
+
+export const isRunError = (test: Pick<TestFacts, "tags">): boolean => test.tags?.includes(RUN_ERROR_TAG) ?? false;

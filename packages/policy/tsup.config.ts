@@ -1,0 +1,3 @@
+import { bundle } from "../../scripts/bundle";
+
+export default bundle({ entry: ["src/index.ts"], platform: "neutral" });

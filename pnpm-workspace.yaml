@@ -1,0 +1,7 @@
+packages:
+  - packages/*
+verifyDepsBeforeRun: install
+shellEmulator: true
+updateNotifier: false
+allowBuilds:
+  esbuild: false

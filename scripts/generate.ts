@@ -1,0 +1,74 @@
+// Turns each schemas/<name>.schema.json into packages/core/src/generated/<name>.ts: its types and a precompiled validator.
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { _, Ajv2020 } from "ajv/dist/2020.js";
+import standalone from "ajv/dist/standalone/index.js";
+import { buildSync } from "esbuild";
+import { compile } from "json-schema-to-typescript";
+import { FORMATS } from "../packages/core/src/formats";
+
+const SUFFIX = ".schema.json";
+const root = join(import.meta.dirname, "..");
+const schemaDir = join(root, "schemas");
+const outDir = join(root, "packages/core/src/generated");
+const files = readdirSync(schemaDir).filter((file) => file.endsWith(SUFFIX));
+const textOf = (file: string) => readFileSync(join(schemaDir, file), "utf8");
+
+const ajv = new Ajv2020({
+  allErrors: true,
+  verbose: true,
+  ownProperties: true,
+  strict: false,
+  strictSchema: true,
+  strictNumbers: true,
+  formats: FORMATS,
+  code: { source: true, esm: true, formats: _`FORMATS` },
+});
+for (const file of files) ajv.addSchema(JSON.parse(textOf(file)), file);
+
+function writeValidator(file: string, name: string): void {
+  // Standalone code calls `require` for ajv's helpers, so those are inlined.
+  buildSync({
+    stdin: {
+      contents: `import { FORMATS } from "../formats";\n${standalone(ajv, { validate: file })}`,
+      resolveDir: outDir,
+    },
+    outfile: join(outDir, `${name}.validator.js`),
+    external: ["../formats"],
+    banner: { js: "// @ts-nocheck" },
+    bundle: true,
+    format: "esm",
+    minify: true,
+  });
+  writeFileSync(join(outDir, `${name}.validator.d.ts`), "export declare const validate: unknown;\n");
+}
+
+async function writeTypes(file: string, name: string): Promise<void> {
+  // `allOf` holds the rules between fields, which would only blur the types.
+  const schemaOf = (path: string) => JSON.parse(textOf(path), (key, value) => (key === "allOf" ? undefined : value));
+  const schema = schemaOf(file);
+  const types = await compile(schema, name, {
+    cwd: schemaDir,
+    bannerComment: "",
+    format: false,
+    ignoreMinAndMaxItems: true,
+    $refOptions: {
+      resolve: { file: { read: ({ url }: { url: string }) => schemaOf(url.slice(url.lastIndexOf("/") + 1)) } },
+    },
+  });
+  const source = [
+    'import type { Validator } from "../shape";',
+    `import { validate } from "./${name}.validator.js";`,
+    types,
+    `export const is${schema.title} = validate as Validator<${schema.title}>;\n`,
+  ];
+  writeFileSync(join(outDir, `${name}.ts`), source.join("\n"));
+}
+
+rmSync(outDir, { recursive: true, force: true });
+mkdirSync(outDir, { recursive: true });
+for (const file of files) {
+  const name = file.slice(0, -SUFFIX.length);
+  writeValidator(file, name);
+  await writeTypes(file, name);
+}
