@@ -1,0 +1,23 @@
+/** Of a name, or of a message shown on one line, in characters. */
+export const MAX_LINE_LENGTH = 240;
+
+/** Offenders of one gate, and tests of one waiver, that the terminal lists. */
+export const MAX_TERMINAL_OFFENDERS = 10;
+
+/** GitHub refuses a longer comment. The Markdown is always shorter. */
+export const MARKDOWN_BYTES = 65_535;
+
+/** Offenders that get an annotation. GitHub shows no more than this for a job. */
+export const MAX_ANNOTATED_OFFENDERS = 50;
+
+/** The correction brief is always shorter. */
+export const CORRECTION_BYTES = 32_768;
+
+/** Of all the screenshots in one HTML report, before base64. */
+export const MAX_SCREENSHOT_BYTES = 20 * 2 ** 20;
+
+/** Of one failure's text in the HTML report, in characters. */
+export const MAX_FAILURE_LENGTH = 8000;
+
+/** Of all the failure text and steps in one HTML report, in characters. */
+export const MAX_DETAIL_LENGTH = 16 * 2 ** 20;

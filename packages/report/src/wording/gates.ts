@@ -1,0 +1,110 @@
+import type { GateExplanation, GateVerdict, Judgement, VerdictError } from "@evidence/core/generated/judgement";
+import { counted, decimal, quantity } from "./numbers";
+import { oneLine, present } from "./text";
+
+/** A gate's verdict with its explanation. */
+export type Gate = GateVerdict & GateExplanation;
+
+export const gatesOf = ({ verdict, gates }: Judgement): Gate[] =>
+  verdict.gates.map((gate, index) => {
+    const explanation = gates[index];
+    if (!explanation) throw new Error(`the judgement does not explain the gate ${gate.id}`);
+    return { ...explanation, ...gate };
+  });
+
+/** The gates that do not hold, those that decide the result first. */
+export const unmet = (gates: readonly Gate[]): Gate[] =>
+  ["errored", "fail", "warn"].flatMap((status) => gates.filter((gate) => gate.status === status));
+
+export const STATUS_WORDS = { pass: "passed", fail: "failed", warn: "warned", errored: "errored" } as const;
+
+export const boundsOf = ({ expected }: Gate): number[] =>
+  [expected].flat().filter((bound) => typeof bound === "number");
+
+const isDifference = (gate: Gate) => gate.baseline !== undefined;
+
+const shown = (value: number | string | boolean, gate: Gate) =>
+  oneLine(typeof value === "number" ? quantity(value, gate, boundsOf(gate), isDifference(gate)) : String(value));
+
+/** What the gate reads, in the policy's own terms. */
+export function subjectOf(gate: Gate): string {
+  const { op, metric, expr, file, over, where } = gate;
+  const prefix = op === "each" ? "each" : op === "schema" && "schema of";
+  const parts = [
+    prefix,
+    metric ?? expr ?? file ?? over,
+    isDifference(gate) && "vs baseline",
+    where && `where ${where}`,
+  ];
+  return oneLine(present(parts).join(" "));
+}
+
+export function expectedOf(gate: Gate): string {
+  const values = [gate.expected].flat().map((value) => shown(value, gate));
+  switch (gate.op) {
+    case "equals":
+    case "expr":
+      return values.join();
+    case "min":
+      return `≥ ${values}`;
+    case "max":
+      return `≤ ${values}`;
+    case "range":
+      return values.join(" to ");
+    case "in":
+      return oneLine(values.join(" or "));
+    case "each":
+      return "all hold";
+    case "schema":
+      return "all valid";
+  }
+}
+
+export function actualOf(gate: Gate): string {
+  const { op, actual } = gate;
+  if (actual === null) return "unknown";
+  if (op === "each" && typeof actual === "number")
+    return actual === 0 ? "all hold" : counted(actual, "does not", "do not");
+  if (op === "schema" && typeof actual === "number") return actual === 0 ? "all valid" : `${decimal(actual)} invalid`;
+  return shown(actual, gate);
+}
+
+/** The two values behind a difference, as in `80% → 79.5%`. */
+export function movementOf(gate: Gate): string | undefined {
+  const { baseline, current } = gate;
+  if (typeof baseline !== "number" || typeof current !== "number") return undefined;
+  const before = quantity(baseline, gate, [current]);
+  const now = quantity(current, gate, [baseline]);
+  return oneLine(`${before} → ${now}`);
+}
+
+/** `expected ≥ 80%, got 79.5%`, with what lies behind the value. */
+export function comparisonOf(gate: Gate): string {
+  const aside = gate.stored === null ? movementOf(gate) : `the pack stores ${oneLine(String(gate.stored))}`;
+  const got = gate.actual === null ? "no value" : actualOf(gate);
+  return `expected ${expectedOf(gate)}, got ${got}${aside ? ` (${aside})` : ""}`;
+}
+
+/** How much the gate judged, as in `12 of 340 tests`; nothing for a value of the whole run. */
+export function scopeOf({ scope: { of, examined, kept } }: Gate): string | undefined {
+  if (of === "run") return undefined;
+  const all = counted(examined, of === "sources" ? "source file" : of.slice(0, -1));
+  return kept === examined ? all : `${decimal(kept)} of ${all}`;
+}
+
+export const uncheckedOf = ({ scope }: Gate): string[] =>
+  scope.unchecked.map(({ count, reason }) => `${decimal(count)} not checked: ${oneLine(reason)}`);
+
+const MAX_ERROR_LENGTH = 1000;
+
+export const errorLines = (error: VerdictError): string[] =>
+  error
+    ? present([
+        `${oneLine(error.message, MAX_ERROR_LENGTH)} (${oneLine(error.code)})`,
+        error.hint && `hint: ${oneLine(error.hint, MAX_ERROR_LENGTH)}`,
+      ])
+    : [];
+
+/** What there is to say of a gate that does not hold, apart from its values and offenders. */
+export const notesOf = (gate: Gate): string[] =>
+  present([gate.message && oneLine(gate.message, MAX_ERROR_LENGTH), ...errorLines(gate.error), ...uncheckedOf(gate)]);
