@@ -1,0 +1,50 @@
+import { GateError } from "../judge/gate-error";
+import { shown } from "../shape";
+import { compile, type Expression, summaryOf } from "./compile";
+import type { ScopeName } from "./environment";
+import { BUDGETS_PER_GATE } from "./limits";
+import { metered } from "./meter";
+import { patterns } from "./replacements";
+
+export function compiled(source: string, scope: ScopeName): Expression {
+  const expression = compile(source, scope);
+  if ("kind" in expression) throw new GateError("verdict.expr_error", expression.message);
+  return expression;
+}
+
+/** `on` names the item that the expression was evaluated on, for the error. */
+export type Evaluate<T = unknown> = (variables: Record<string, unknown>, on?: string) => T;
+
+const failure = (message: string, on: string | undefined, hint?: string) =>
+  new GateError("verdict.expr_error", on ? `on \`${on}\`: ${message}` : message, { hint });
+
+export function evaluatorOf({ program }: Expression, budget: number): Evaluate {
+  let stepsLeft = budget * BUDGETS_PER_GATE;
+  patterns.clear();
+  return (variables, on) => {
+    const allowed = Math.min(budget, stepsLeft);
+    const outcome = metered(allowed, () => program(variables));
+    if (outcome.steps > allowed) {
+      throw failure(
+        `the expression spent its budget of ${budget} steps`,
+        on,
+        "Avoid nested loops, and building long lists or texts.",
+      );
+    }
+    if ("error" in outcome) throw failure(summaryOf(outcome.error), on);
+    stepsLeft -= outcome.steps;
+    const value = typeof outcome.value === "bigint" ? Number(outcome.value) : outcome.value;
+    if (typeof value === "number" && !Number.isFinite(value))
+      throw failure(`the result is ${value}`, on, "Check for a division by zero.");
+    return value;
+  };
+}
+
+export function asCondition(value: unknown, on?: string): boolean {
+  if (typeof value === "boolean") return value;
+  throw failure(
+    `the result is ${shown(value)}, not true or false`,
+    on,
+    "Write a condition, such as `test.status == 'passed'`.",
+  );
+}

@@ -1,0 +1,84 @@
+import type { ASTNode } from "@marcbachmann/cel-js";
+import { distance } from "fastest-levenshtein";
+import { didYouMean, quotedList } from "../suggest";
+import { own } from "../values";
+import { calleeOf, childrenOf, literalText, nodesOf, typeOf } from "./ast";
+import type { Expression, Flaw } from "./compile";
+import { STATISTICS } from "./statistics";
+
+const STATUSES = ["passed", "failed", "broken", "skipped", "waived"];
+const COMPARISONS = ["==", "!=", "<", "<=", ">", ">="];
+
+const KNOWN_FIELDS: Record<string, string> = {
+  test: "id test evidence status steps definition duration_ms attempts flaky tags requirements params_hash external_id environment name suite file line baseline",
+  step: "id ordinal status kind duration_ms durable_id defect expected actual check postcondition",
+  attempt: "status duration_ms",
+  run: "evidence run_id title status started ended totals metrics merged_from environment metrics_catalog",
+  totals: "tests passed failed broken skipped waived flaky ran",
+  failure: "test ordinal step status path title triage_status",
+  source: "path",
+  finding: "tool rule level path line message security_severity",
+};
+
+const isStatistic = (node: ASTNode) => STATISTICS.includes(calleeOf(node) ?? "");
+
+export function notACondition({ ast }: Expression): Flaw[] {
+  const type = isStatistic(ast) ? "number" : typeOf(ast);
+  return type === "bool" || type === "dyn"
+    ? []
+    : [{ kind: "type", message: `the expression is of type ${type}, not a condition` }];
+}
+
+/** What is valid CEL and almost surely not what was meant. */
+export const mistakesIn = (expression: Expression): Flaw[] => [
+  ...nodesOf(expression.ast).flatMap((node) => [...truncatedRatio(node), ...unknownStatus(node, expression)]),
+  ...suspectFields(expression),
+];
+
+function integerDivisionIn(node: ASTNode): ASTNode | undefined {
+  if (node.op === "/" && typeOf(node) === "int") return node;
+  const carriesValue = ["+", "-", "*", "-_"].includes(node.op) || calleeOf(node) === "double";
+  return carriesValue ? childrenOf(node).map(integerDivisionIn).find(Boolean) : undefined;
+}
+
+function truncatedRatio(node: ASTNode): Flaw[] {
+  const sides = COMPARISONS.includes(node.op) ? childrenOf(node) : [];
+  const isDouble = (side: ASTNode) => typeOf(side) === "double" || (isStatistic(side) && typeOf(side) !== "int");
+  const division = sides.some(isDouble) && sides.map(integerDivisionIn).find(Boolean);
+  if (!division) return [];
+  const message = "an integer division is compared with a double: 1 / 4 is 0";
+  return [{ kind: "type", message, hint: "Write `double(a) / double(b)`.", span: division.range }];
+}
+
+function unknownStatus(node: ASTNode, { roles }: Expression): Flaw[] {
+  const sides = ["==", "!=", "in"].includes(node.op) ? childrenOf(node) : [];
+  if (!sides.some((side) => roles.get(side) === "test.status")) return [];
+  return sides
+    .flatMap((side) => (side.op === "list" ? side.args : [side]))
+    .flatMap((literal): Flaw[] => {
+      const word = literalText(literal);
+      if (word === undefined || STATUSES.includes(word)) return [];
+      const hint = didYouMean(word, STATUSES) ?? `A status is one of ${quotedList(STATUSES)}.`;
+      return [{ kind: "type", message: `\`${word}\` is not a status`, hint, span: literal.range }];
+    });
+}
+
+function suspectFields({ fields }: Expression): Flaw[] {
+  return fields.flatMap(({ owner, name, node }): Flaw[] => {
+    const known = own(KNOWN_FIELDS, owner)?.split(" ") ?? [];
+    const isNear = (field: string) =>
+      distance(name.toLowerCase(), field) <= (name.length > 5 ? 2 : 1) ||
+      [...name].sort().join("") === [...field].sort().join("") ||
+      field === `${name}_ms`;
+    const meant = known.includes(name) ? undefined : known.find(isNear);
+    if (!meant) return [];
+    return [
+      {
+        kind: "suspect",
+        message: `\`${name}\` is not a known field of ${owner}`,
+        hint: `Did you mean \`${meant}\`?`,
+        span: node.range,
+      },
+    ];
+  });
+}

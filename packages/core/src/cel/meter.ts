@@ -1,0 +1,112 @@
+// cel-js has no cost limit at run time. This module is the only one that reaches into its evaluator to add one.
+import type { ASTNode, Environment } from "@marcbachmann/cel-js";
+import { calleeOf, childrenOf, nodesOf } from "./ast";
+import { MAX_VALUE_LENGTH } from "./limits";
+
+export interface Evaluator {
+  run(node: ASTNode, context: unknown): unknown;
+  tryEval(node: ASTNode, context: unknown): unknown;
+}
+
+/** Making an error is slow, so one that `||` or `exists` swallows is not free. */
+const SWALLOWED_ERROR_STEPS = 50;
+const CHEAP_ITEMS_PER_STEP = 8;
+
+/** Thrown to unwind; the meter, not the throw, says that the budget is spent. */
+const SPENT = new Error("the step budget is spent");
+const TOLL = Symbol("what the node's value costs its consumer");
+type Tolled = ASTNode & { [TOLL]?: (value: unknown) => void };
+
+let stepsLeft = 0;
+
+export function charge(steps: number): void {
+  stepsLeft -= steps;
+  if (stepsLeft < 0) throw SPENT;
+}
+
+/** For a list or text of this length that is about to be made. */
+export const chargeLength = (length: number, itemsPerStep = CHEAP_ITEMS_PER_STEP): void =>
+  charge(length > MAX_VALUE_LENGTH ? Number.POSITIVE_INFINITY : length / itemsPerStep);
+
+function chargeText(value: unknown): void {
+  if (typeof value === "string" || value instanceof Uint8Array) chargeLength(value.length);
+}
+
+function chargeCopy(value: unknown): void {
+  if (Array.isArray(value)) chargeLength(value.length, 1);
+  else chargeText(value);
+}
+
+function chargeComparison(value: unknown): void {
+  charge(1 / CHEAP_ITEMS_PER_STEP);
+  if (typeof value === "string" || value instanceof Uint8Array) charge(value.length / 512);
+  else if (Array.isArray(value) || value instanceof Map) value.forEach(chargeComparison);
+  else if (typeof value === "object" && value !== null) Object.values(value).forEach(chargeComparison);
+}
+
+function chargeKeys(value: unknown): void {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) chargeText(value);
+  else chargeLength(value instanceof Map ? value.size : Object.keys(value).length);
+}
+
+/** cel-js reads a duration with a pattern that backtracks. */
+const chargeDuration = (value: unknown) => charge(typeof value === "string" ? value.length ** 3 / 512 : 0);
+
+/** What `node` does to each operand, beyond one step. Operands pay as they are made, so before the work is done. */
+function tollOf(node: ASTNode): Tolled[typeof TOLL] {
+  if (node.op === "+") return chargeCopy;
+  if (["==", "!=", "in", "<", "<=", ">", ">="].includes(node.op)) return chargeComparison;
+  const callee = calleeOf(node);
+  if (callee === "duration") return chargeDuration;
+  if (callee === "split") return (value) => chargeLength(typeof value === "string" ? value.length : 0, 1);
+  return callee === undefined ? undefined : chargeKeys;
+}
+
+export function placeTolls(root: ASTNode): void {
+  for (const node of nodesOf(root)) {
+    const toll = tollOf(node);
+    for (const child of childrenOf(node) as Tolled[]) child[TOLL] = toll;
+  }
+}
+
+/** A macro is handed the evaluator, which is the one way to get at it. */
+export function installMeter(environment: Environment): Environment {
+  environment.registerFunction("install_meter(ast): bool", () => ({
+    async: false,
+    typeCheck: (checker: { boolType: unknown }) => checker.boolType,
+    evaluate: wrap,
+  }));
+  environment.evaluate("install_meter(true)");
+  return environment;
+}
+
+function wrap(evaluator: Evaluator): boolean {
+  const run = evaluator.run.bind(evaluator);
+  evaluator.run = (node: Tolled, context) => {
+    charge(node.op === "value" || node.op === "id" ? 1 / CHEAP_ITEMS_PER_STEP : 1);
+    const value = run(node, context);
+    node[TOLL]?.(value);
+    return value;
+  };
+  evaluator.tryEval = (node, context) => {
+    try {
+      return evaluator.run(node, context);
+    } catch (error) {
+      charge(SWALLOWED_ERROR_STEPS);
+      return error;
+    }
+  };
+  return true;
+}
+
+export type Metered = { steps: number } & ({ value: unknown } | { error: unknown });
+
+/** Runs `evaluate` on a budget. If `steps` comes back above the budget, it was stopped, whatever else it gave. */
+export function metered(budget: number, evaluate: () => unknown): Metered {
+  stepsLeft = budget;
+  try {
+    return { value: evaluate(), steps: budget - stepsLeft };
+  } catch (error) {
+    return { error, steps: budget - stepsLeft };
+  }
+}

@@ -1,0 +1,43 @@
+// A caller's typed objects get the same checks as files do, so that a slip in one can never be a pass.
+import { checkCatalog } from "../catalog/check";
+import { CORE_CATALOG } from "../catalog/core-catalog";
+import { diagnostic } from "../diagnostic";
+import { UsageError } from "../errors";
+import type { PackFacts } from "../facts";
+import { parseTime } from "../formats";
+import type { Catalog } from "../generated/catalog";
+import { canonicalHash } from "../hash";
+import { checkPolicy } from "../lint/policy";
+import type { Policy } from "../policy";
+import { PolicyUsageError, stopsJudging } from "../policy-error";
+import { pathText, shown } from "../shape";
+import { CHECKS_ALONE, defaultPolicy } from "./default-policy";
+
+/** Stands in for the pack's snapshot. `CORE_CATALOG` may be among them, and changes nothing. */
+export type Catalogs = Catalog | readonly Catalog[] | null | undefined;
+
+export function withCatalog(facts: PackFacts, catalogs: Catalogs): PackFacts {
+  const given = [catalogs ?? []].flat().find((catalog) => catalog && catalog.catalog !== CORE_CATALOG.catalog);
+  if (!given || (facts.catalog && canonicalHash(given) === canonicalHash(facts.catalog.catalog))) return facts;
+  const [problem] = checkCatalog(given).problems;
+  if (problem) throw new UsageError(`the catalog is invalid: ${problem.message} (${problem.code})`, problem.hint);
+  return { ...facts, catalog: { catalog: given, sha256: canonicalHash(given), source: null } };
+}
+
+export function requireSound(policy: Policy, facts: PackFacts): void {
+  if (policy === CHECKS_ALONE && policy === defaultPolicy(facts)) return;
+  const { sha256: _, ...document } = policy ?? {};
+  const source = typeof document.policy === "string" ? document.policy : "policy";
+  const diagnostics = checkPolicy(document, facts.catalog?.catalog ?? null).map(({ code, path, message, hint }) =>
+    diagnostic(code, [source, pathText(path)].filter(Boolean).join(", "), message, { hint }),
+  );
+  if (diagnostics.some(stopsJudging)) throw new PolicyUsageError([{ source, diagnostics }]);
+}
+
+/** As the verdict records it: 2026-03-01T09:00:00.000Z. */
+export function utcTime(time: string | Date | undefined, name = "`evaluatedAt`"): string {
+  const date = new Date((typeof time === "string" ? parseTime(time) : time) ?? Number.NaN);
+  if (Number.isNaN(date.getTime()))
+    throw new UsageError(`${name} must be an RFC 3339 time, not ${shown(time)}`, "Write it as 2026-03-01T09:00:00Z.");
+  return date.toISOString();
+}

@@ -1,0 +1,27 @@
+import type { PackFacts } from "../facts";
+import type { Policy } from "../policy";
+
+const ON_TESTS: Policy = {
+  policy: "default",
+  // `tests-ran` fails a run with nothing in it, which is clearer than three errors.
+  allow_empty: true,
+  gates: [
+    { id: "tests-ran", metric: "totals.ran", min: 1 },
+    { id: "none-failed", metric: "totals.failed", max: 0 },
+    { id: "none-broken", metric: "totals.broken", max: 0 },
+    { id: "postconditions-hold", metric: "postconditions.violated", max: 0 },
+  ],
+};
+
+/** Its gates are those of the pack's checks. No written policy may be this empty. */
+export const CHECKS_ALONE: Policy = { policy: "default", gates: [] };
+
+/** The policy for a run that names none. */
+export function defaultPolicy({ checks, tests }: PackFacts): Policy {
+  const records = checks.state === "read" ? checks.value : [];
+  // Declared reports that were never read may have been test reports.
+  const expectsTests = records.some(
+    ({ reports = [], supplied = [] }) => reports.length > 0 && (supplied.length === 0 || supplied.includes("tests")),
+  );
+  return records.length > 0 && tests.length === 0 && !expectsTests ? CHECKS_ALONE : ON_TESTS;
+}

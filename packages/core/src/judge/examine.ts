@@ -1,0 +1,100 @@
+import { CONTRACT, type PackFacts } from "../facts";
+import type { Judgement } from "../generated/judgement";
+import type { Verdict } from "../generated/verdict";
+import { canonicalHash } from "../hash";
+import { unmetRequirement } from "../lint/requires";
+import { changesOf } from "../metrics/changes";
+import { durationOf } from "../metrics/run";
+import type { Policy } from "../policy";
+import { EVALUATOR } from "../version";
+import { admit } from "./admission";
+import { type Catalogs, requireSound, utcTime, withCatalog } from "./arguments";
+import { admitBaseline, usesBaseline } from "./baseline";
+import { checkGates } from "./check-gates";
+import { judgeGate, questionOf } from "./gate";
+import { attempt, GateError } from "./gate-error";
+import type { JudgedGate } from "./question";
+import { type Baseline, type Subject, subjectOf, totalsOf } from "./subject";
+import { assembleVerdict, type VerdictHead } from "./verdict";
+import { applyWaivers, waiverVerdict } from "./waivers";
+
+export interface JudgeOptions {
+  /** When the judging happens. Waivers expire against it. */
+  evaluatedAt: string | Date;
+  /** An earlier run, for `changes.*`, `versus: baseline` and `test.baseline`. */
+  baseline?: PackFacts;
+}
+
+/** The verdict of `policy` on `facts`. Throws `PolicyUsageError` if the policy has a lint error. */
+export const judge = (facts: PackFacts, policy: Policy, catalogs: Catalogs, options: JudgeOptions): Verdict =>
+  examine(withCatalog(facts, catalogs), policy, options).verdict;
+
+/** The verdict, with what each gate examined and what offended. Pure: the same arguments give the same judgement. */
+export function examine(facts: PackFacts, policy: Policy, options: JudgeOptions): Judgement {
+  requireSound(policy, facts);
+  const baseline = options?.baseline && admitBaseline(options.baseline);
+  const head = headOf(facts, policy, utcTime(options?.evaluatedAt), baseline);
+  const prepared = attempt(() => prepare(facts, policy, baseline, head.evaluated_at));
+  if (prepared instanceof GateError) {
+    return {
+      verdict: assembleVerdict({ ...head, error: prepared.toVerdictError() }, []),
+      run: null,
+      gates: [],
+      changes: null,
+    };
+  }
+  const { subject, waivers } = prepared;
+  const gates = judgeGates(subject, policy);
+  return {
+    verdict: assembleVerdict(
+      { ...head, waivers: head.waivers && waivers },
+      gates.map(({ verdict }) => verdict),
+    ),
+    run: { title: subject.run.title, duration_ms: durationOf(subject.run), totals: totalsOf(subject.tests) },
+    gates: gates.map(({ explanation }) => explanation),
+    changes: baseline ? changesOf(subject) : null,
+  };
+}
+
+function prepare(facts: PackFacts, policy: Policy, baseline: Baseline | undefined, evaluatedAt: string) {
+  const subject = subjectOf(facts, admit(facts), facts.catalog?.catalog);
+  const unmet = unmetRequirement(policy.requires, subject.catalog);
+  if (unmet) throw new GateError("policy.catalog_required", unmet);
+  const waive = (run: Subject) => applyWaivers(run, policy.waivers ?? [], evaluatedAt);
+  // Waived on both sides, or a waived old failure would hide a new one in `versus: baseline`.
+  const comparesValues = policy.gates.some(({ versus }) => versus);
+  return waive({
+    ...subject,
+    baseline: baseline && comparesValues ? { ...baseline, subject: waive(baseline.subject).subject } : baseline,
+  });
+}
+
+function judgeGates(subject: Subject, policy: Policy): JudgedGate[] {
+  const records = subject.facts.checks.state === "read" ? subject.facts.checks.value : [];
+  const ofChecks = checkGates(records, policy);
+  const isStarved = records.some(({ starved }) => starved) && ofChecks.some(({ verdict }) => verdict.status === "fail");
+  const ofPolicy = policy.gates.map((gate) =>
+    judgeGate({ ...gate, allow_empty: gate.allow_empty ?? policy.allow_empty }, questionOf(gate, subject), isStarved),
+  );
+  return [...ofPolicy, ...ofChecks];
+}
+
+function headOf(facts: PackFacts, policy: Policy, evaluatedAt: string, baseline: Baseline | undefined): VerdictHead {
+  const snapshot = facts.catalog;
+  const earlier = usesBaseline(policy) ? baseline?.subject : undefined;
+  return {
+    evaluated_at: evaluatedAt,
+    evaluator: EVALUATOR,
+    pack: { run_id: facts.runId, sha256: facts.sha256, contract: CONTRACT },
+    policy: { id: policy.policy, sha256: policy.sha256 ?? canonicalHash(policy) },
+    catalog: snapshot && {
+      id: snapshot.catalog.catalog,
+      version: snapshot.catalog.version,
+      sha256: snapshot.sha256,
+      source: snapshot.source,
+    },
+    ...(earlier && { baseline: { run_id: earlier.run.run_id, sha256: earlier.facts.sha256 } }),
+    error: null,
+    waivers: policy.waivers?.length ? policy.waivers.map((waiver) => waiverVerdict(waiver, evaluatedAt)) : undefined,
+  };
+}

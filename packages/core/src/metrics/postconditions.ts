@@ -1,0 +1,41 @@
+import type { Offender } from "../generated/judgement";
+import { namedTest, offendersOf } from "../judge/offenders";
+import { reachOf, selectTests } from "../judge/selection";
+import type { Test } from "../judge/subject";
+import { isRecord } from "../values";
+import type { Metrics } from "./metric";
+
+type Step = Test["steps"][number];
+
+const issuesOf = ({ postcondition }: Step): unknown[] =>
+  isRecord(postcondition) && Array.isArray(postcondition.issues) ? postcondition.issues : [];
+
+const isViolated = (step: Step) => issuesOf(step).length > 0;
+
+function describe({ test, step, issue }: { test: Test; step: Step; issue: unknown }): Offender {
+  const { path = "", message = "" } = isRecord(issue) ? issue : {};
+  const { name, ...offender } = namedTest(test, String(message));
+  return { ...offender, kind: "postcondition", name: `${name} > ${step.id}`, pointer: [path].flat().join(".") };
+}
+
+export const POSTCONDITION_METRICS: Metrics = {
+  "postconditions.violated": {
+    type: "count",
+    description: "Steps whose output broke its schema, even in a test that passed",
+    where: "test",
+    read(subject, where) {
+      const kept = selectTests(subject, where);
+      const violations = kept
+        .filter((test) => test.status !== "waived" && test.steps.some(isViolated))
+        .flatMap((test) => test.steps.filter(isViolated).map((step) => ({ test, step })));
+      const issues = () =>
+        violations.flatMap(({ test, step }) => issuesOf(step).map((issue) => ({ test, step, issue })));
+      return {
+        ...reachOf(kept, subject),
+        value: violations.length,
+        trust: "recomputed",
+        offenders: () => offendersOf(issues(), describe),
+      };
+    },
+  },
+};
