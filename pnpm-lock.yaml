@@ -358,6 +358,9 @@ importers:
       fflate:
         specifier: ^0.8.4
         version: 0.8.4
+      js-yaml:
+        specifier: ^4.1.0
+        version: 4.3.3
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
@@ -365,6 +368,9 @@ importers:
       '@evidence/core':
         specifier: workspace:*
         version: link:../core
+      '@types/js-yaml':
+        specifier: ^4.0.9
+        version: 4.0.9
 
   packages/policy:
     dependencies:

@@ -1,0 +1,13 @@
+/** Text, bytes, a stream of bytes, or a file on disk. Streams and files are never held whole. */
+export type Content = string | Uint8Array | AsyncIterable<Uint8Array> | { file: string };
+
+/** A file of a pack, by its path from the root. One with no content is a directory. */
+export interface Entry {
+  path: string;
+  content?: Content;
+}
+
+export type Entries = Iterable<Entry> | AsyncIterable<Entry>;
+
+/** Told how far a phase of the work has come. */
+export type OnProgress = (phase: string, done: number, total: number) => void;

@@ -1,0 +1,49 @@
+import type { FailureIndex, FailureRow } from "@evidence/core/generated/failure-index";
+import type { Status } from "@evidence/core/generated/result";
+import type { Totals } from "@evidence/core/generated/run";
+import { byCodeUnit, valueAt } from "@evidence/core/values";
+import type { TestDescription } from "./description";
+import { failureRecordOf } from "./result";
+
+export function totalsOf(tests: Iterable<{ status: Status }>): Totals {
+  const totals = { tests: 0, passed: 0, failed: 0, broken: 0, skipped: 0 };
+  for (const { status } of tests) {
+    totals.tests++;
+    totals[status]++;
+  }
+  return totals;
+}
+
+export const stepFolder = (test: string, ordinal: number, step: string): string =>
+  `tests/${test}/steps/${ordinal}-${step}`;
+
+/** The row of the failure index for one record. */
+export function failureRow(test: string, ordinal: number, step: string, record: { status: Status }): FailureRow {
+  const title = valueAt(record, "title");
+  const triage = valueAt(record, "triage.status");
+  return {
+    test,
+    ordinal,
+    step,
+    status: record.status,
+    path: `${stepFolder(test, ordinal, step)}/failure.yaml`,
+    ...(typeof title === "string" && title !== "" && { title }),
+    ...(typeof triage === "string" && { triage_status: triage }),
+  };
+}
+
+export const failureRowsOf = ({ id, steps = [] }: TestDescription): FailureRow[] =>
+  steps.flatMap((step, index) => {
+    const record = failureRecordOf(step);
+    return record ? failureRow(id, index + 1, step.id, record) : [];
+  });
+
+/** The root failure.yaml. `generated` is the run's end. */
+export function failureIndexOf(rows: readonly FailureRow[], generated: string): FailureIndex {
+  const triaged = rows.filter(({ triage_status = "untriaged" }) => triage_status !== "untriaged").length;
+  return {
+    generated,
+    totals: { failures: rows.length, triaged, untriaged: rows.length - triaged },
+    failures: rows.toSorted((a, b) => byCodeUnit(a.test, b.test) || a.ordinal - b.ordinal),
+  };
+}

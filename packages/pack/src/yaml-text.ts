@@ -1,0 +1,18 @@
+import { CORE_SCHEMA, type DumpOptions, dump, Type } from "js-yaml";
+
+// YAML 1.1 reads many plain texts as numbers, times or merge keys (`1_000`, `1:30`, `<<`). None starts with a letter.
+// js-yaml quotes any text that a type of its schema claims, and the words `yes`, `no`, `on` and `off`.
+const NOT_A_WORD = new Type("!not-a-word", { kind: "scalar", resolve: (text) => !/^\p{L}/u.test(text) });
+
+const OPTIONS: DumpOptions = {
+  schema: CORE_SCHEMA.extend({ implicit: [NOT_A_WORD] }),
+  noRefs: true,
+  lineWidth: -1,
+  quotingType: '"',
+};
+
+/** A document with no aliases, which YAML 1.1 and 1.2 read alike. */
+export const yamlText = (value: unknown): string => dump(value, OPTIONS);
+
+/** The same on one line, which can stand wherever a value can. */
+export const yamlInline = (value: unknown): string => dump(value, { ...OPTIONS, flowLevel: 0 }).trimEnd();

@@ -1,0 +1,116 @@
+import { crc32 } from "node:zlib";
+import { Deflate, deflateSync, Zip, type ZipInputFile } from "fflate";
+import { StagedFile } from "./atomic";
+import { blocksOf, joined } from "./blocks";
+import type { Entries, Entry } from "./entry";
+import { BLOCK_BYTES } from "./limits";
+import { Names } from "./names";
+
+const MEDIA = /\.(png|jpe?g|gif|webp|avif|heic|mp4|m4[av]|mov|webm|mkv|avi|mpe?g|mp3|aac|og[agv]|opus|flac|woff2?)$/i;
+const ARCHIVE = /\.(zip|jar|evidence|t?gz|bz2|xz|zst|br|7z|rar)$/i;
+/** Setting up the compressor costs about 0.1 ms, and a file this small would shrink by less than its headers take. */
+const TINY_BYTES = 512;
+const STORED = 0;
+const DEFLATED = 8;
+const UNIX = 3;
+const FILE_ATTRIBUTES = 0o100644 * 2 ** 16;
+const DIRECTORY_ATTRIBUTES = 0o40755 * 2 ** 16 + 0x10;
+
+export interface SealOptions {
+  /** Dates the entries. */
+  time: string | number | Date;
+}
+
+/** Streams entries, one at a time, into a staged zip. Its bytes depend only on the entries, their order and the time. */
+export class ZipWriter {
+  private readonly names: Names;
+  private output: Uint8Array[] = [];
+  private outputSize = 0;
+  private readonly zip = new Zip((error, chunk) => {
+    if (error) throw error;
+    this.output.push(chunk);
+    this.outputSize += chunk.length;
+  });
+
+  private constructor(
+    readonly file: StagedFile,
+    private readonly mtime: Date,
+  ) {
+    this.names = new Names(file.path);
+  }
+
+  static async create(path: string, { time }: SealOptions): Promise<ZipWriter> {
+    return new ZipWriter(await StagedFile.create(path), zipDate(new Date(time)));
+  }
+
+  async add({ path, content }: Entry, onBytes?: (count: number) => void): Promise<void> {
+    const isFile = content !== undefined;
+    const name = isFile ? path : path.replace(/\/$/, "");
+    this.names.claim(name, isFile ? "file" : "directory");
+    const isStored = !isFile || MEDIA.test(name) || ARCHIVE.test(name);
+    const member: ZipInputFile = {
+      filename: isFile ? name : `${name}/`,
+      compression: isStored ? STORED : DEFLATED,
+      attrs: isFile ? FILE_ATTRIBUTES : DIRECTORY_ATTRIBUTES,
+      os: UNIX,
+      mtime: this.mtime,
+      size: 0,
+      crc: 0,
+    };
+    this.zip.add(member);
+    const emit = (bytes: Uint8Array, isLast: boolean) =>
+      member.ondata?.(null, bytes as Uint8Array<ArrayBuffer>, isLast);
+    const push = isStored ? emit : deflating(emit);
+    for await (const block of blocksOf(content ?? "")) {
+      member.size += block.length;
+      if (block.length > 0) member.crc = crc32(block, member.crc);
+      push(block, block.length < BLOCK_BYTES);
+      onBytes?.(block.length);
+      if (this.outputSize >= BLOCK_BYTES) await this.flush();
+    }
+  }
+
+  /** Leaves the whole zip on the disk, for `file.publish()`. */
+  async close(): Promise<void> {
+    this.zip.end();
+    await this.flush();
+    await this.file.close();
+  }
+
+  private flush(): Promise<void> {
+    const bytes = joined(this.output);
+    this.output = [];
+    this.outputSize = 0;
+    return this.file.append(bytes);
+  }
+}
+
+type Push = (bytes: Uint8Array, isLast: boolean) => void;
+
+function deflating(emit: Push): Push {
+  let stream: Deflate | undefined;
+  return (block, isLast) => {
+    if (isLast && !stream) return emit(deflateSync(block, block.length < TINY_BYTES ? { level: 0 } : {}), true);
+    stream ??= new Deflate(emit);
+    stream.push(block, isLast);
+  };
+}
+
+/** fflate writes local time. Noon of the UTC date reads the same in every zone, and no change of clocks skips it. */
+function zipDate(time: Date): Date {
+  const year = Math.min(Math.max(time.getUTCFullYear(), 1980), 2099);
+  return Number.isNaN(year) ? new Date(1980, 0, 1, 12) : new Date(year, time.getUTCMonth(), time.getUTCDate(), 12);
+}
+
+/** Creates or replaces the sealed pack at `path`, atomically. */
+export async function writeSealed(path: string, entries: Entries, options: SealOptions): Promise<void> {
+  const writer = await ZipWriter.create(path, options);
+  try {
+    for await (const entry of entries) await writer.add(entry);
+    await writer.close();
+    await writer.file.publish();
+  } catch (error) {
+    await writer.file.discard();
+    throw error;
+  }
+}
