@@ -1,4 +1,4 @@
-import { type appendFileSync, mkdirSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { messageOf, UsageError } from "@evidence/core/errors";
 import type { PackFacts } from "@evidence/core/facts";
@@ -21,7 +21,12 @@ export interface OutputContext {
 type Render = (judgements: readonly Judgement[], context: OutputContext) => Promise<string>;
 
 const FORMATS = {
+  markdown: async (judgements) => (await import("@evidence/report/markdown")).markdown(judgements),
+  github: async (judgements) => (await import("@evidence/report/github")).github(judgements),
+  junit: async (judgements) => (await import("@evidence/report/junit")).junit(judgements),
   details: async (judgements) => (await import("@evidence/report/details")).details(judgements),
+  correction: async (judgements, { rerunCommand }) =>
+    (await import("@evidence/report/correction")).correction(judgements, { rerunCommand }),
 } satisfies Record<string, Render>;
 
 type Format = keyof typeof FORMATS;
@@ -91,6 +96,10 @@ export async function emitOutputs(
     const text = await render(judgements, context);
     if (file) save(file, text, writeFileSync);
     else process.stdout.write(text);
+  }
+  const jobSummary = process.env.GITHUB_STEP_SUMMARY;
+  if (jobSummary && outputs.some(({ format }) => format === "github")) {
+    save(jobSummary, `\n${await FORMATS.markdown(judgements)}`, appendFileSync);
   }
 }
 

@@ -92,13 +92,13 @@ function explanation(gate: Gate & Listing, paint: Paint): string[] {
     `${paint(gate.status, `${symbol} ${oneLine(gate.id)}`)}: ${comparisonOf(gate)}`,
     ...indented([
       ...notesOf(gate),
-      ...gate.listed.flatMap((offender) => offenderLines(offender, paint)),
+      ...gate.listed.flatMap((offender) => bullet(offender, paint)),
       ...gate.rest.map((line) => paint("dim", line)),
     ]),
   ];
 }
 
-function offenderLines(offender: Offender, paint: Paint): string[] {
+function bullet(offender: Offender, paint: Paint): string[] {
   const output = offender.kind === "check" ? detailOf(offender, OUTPUT_LINES) : [];
   return [
     present([`• ${oneLine(offender.name)}`, paint("dim", locationOf(offender))]).join("  "),

@@ -16,7 +16,7 @@ export const gatesOf = ({ verdict, gates }: Judgement): Gate[] =>
 export const unmet = (gates: readonly Gate[]): Gate[] =>
   ["errored", "fail", "warn"].flatMap((status) => gates.filter((gate) => gate.status === status));
 
-export const STATUS_WORDS = { pass: "passed", fail: "failed", warn: "warned", errored: "errored" } as const;
+export const STATUS_WORDS = { pass: "pass", fail: "fail", warn: "warn", errored: "error" } as const;
 
 export const boundsOf = ({ expected }: Gate): number[] =>
   [expected].flat().filter((bound) => typeof bound === "number");
@@ -73,9 +73,8 @@ export function actualOf(gate: Gate): string {
 export function movementOf(gate: Gate): string | undefined {
   const { baseline, current } = gate;
   if (typeof baseline !== "number" || typeof current !== "number") return undefined;
-  const before = quantity(baseline, gate, [current]);
-  const now = quantity(current, gate, [baseline]);
-  return oneLine(`${before} → ${now}`);
+  const between = baseline === current ? [] : [(baseline + current) / 2];
+  return oneLine(`${quantity(baseline, gate, between)} → ${quantity(current, gate, between)}`);
 }
 
 /** `expected ≥ 80%, got 79.5%`, with what lies behind the value. */

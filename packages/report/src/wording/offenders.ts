@@ -25,6 +25,12 @@ export const reasonOf = ({ message = "", expected, actual, command }: Offender, 
 export const detailOf = ({ kind, detail = "" }: Offender, lines: number): string[] =>
   excerpt(detail, kind === "check" ? -lines : lines);
 
+/** An offender in plain text, with at most `lines` of its message and of its detail. */
+export const offenderLines = (offender: Offender, lines: number): string[] => [
+  headingOf(offender),
+  ...[...reasonOf(offender, lines), ...detailOf(offender, lines)].map((line) => `  ${line}`),
+];
+
 /** `and 12 more`, if there are more than `shown`. */
 export const remainder = (total: number, shown: number): string[] =>
   total > shown ? [shown > 0 ? `and ${decimal(total - shown)} more` : `${decimal(total)} not listed`] : [];

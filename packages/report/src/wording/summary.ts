@@ -69,6 +69,12 @@ export function waiverStateOf({ state, until, tests }: WaiverVerdict): string {
 export const waiverReasonOf = ({ reason, link }: WaiverVerdict): string =>
   `${oneLine(reason)}${link ? ` (${oneLine(link)})` : ""}`;
 
+export const waiverLineOf = (waiver: WaiverVerdict): string =>
+  `waiver ${waiverStateOf(waiver)}: ${waiverReasonOf(waiver)}`;
+
+/** Only a plain web address is ever made a link. */
+export const isWebLink = (link: string): boolean => /^https?:\/\/[\w.~:/?#@!$&'()*+,;=%-]{1,1000}$/.test(link);
+
 export const waivedTestsOf = ({ tests }: WaiverVerdict, limit: number): string[] => [
   ...tests.slice(0, limit).map((id) => oneLine(id)),
   ...remainder(tests.length, limit),

@@ -1,0 +1,92 @@
+import type { Judgement } from "@evidence/core/generated/judgement";
+import { comparisonOf, errorLines, type Gate, gatesOf, notesOf, subjectOf } from "./wording/gates";
+import { firstOf, offenderLines } from "./wording/offenders";
+import { waivedTestsOf, waiverLineOf } from "./wording/summary";
+import { escapeMarkup, present } from "./wording/text";
+
+const MESSAGE_LINES = 10;
+const LISTED = 100;
+
+interface Case {
+  name: string;
+  /** A warning does not block, so it is a case that passes and has output. */
+  outcome: "failure" | "error" | "system-out";
+  type: string;
+  message: string;
+  lines: string[];
+}
+
+/** One suite for each policy, and one case for each gate. */
+export function junit(judgements: readonly Judgement[]): string {
+  const suites = judgements.map((judgement) => ({ judgement, cases: casesOf(judgement) }));
+  const totals = countsOf(suites.flatMap(({ cases }) => cases));
+  const lines = element(
+    "testsuites",
+    { name: "evidence", ...totals },
+    suites.flatMap(({ judgement, cases }) => suite(judgement, cases)),
+  );
+  return `<?xml version="1.0" encoding="UTF-8"?>\n${lines.join("\n")}\n`;
+}
+
+function casesOf(judgement: Judgement): Case[] {
+  const { error } = judgement.verdict;
+  if (!error) return gatesOf(judgement).map(gateCase);
+  // With no case at all, a CI server would show the run as green.
+  return [{ name: "verdict", outcome: "error", type: error.code, message: error.message, lines: errorLines(error) }];
+}
+
+function gateCase(gate: Gate): Case {
+  const { listed, rest } = firstOf(gate.offenders, LISTED);
+  const comparison = `${gate.status === "warn" ? "warning: " : ""}${subjectOf(gate)}: ${comparisonOf(gate)}`;
+  const offenders = [...listed.flatMap((offender) => offenderLines(offender, MESSAGE_LINES)), ...rest];
+  return {
+    name: gate.id,
+    outcome: gate.status === "fail" ? "failure" : gate.status === "errored" ? "error" : "system-out",
+    type: gate.error?.code ?? gate.op,
+    message: gate.error?.message ?? comparison,
+    lines: gate.status === "pass" ? [comparison] : [comparison, ...notesOf(gate), ...offenders],
+  };
+}
+
+const countsOf = (cases: readonly Case[]) => ({
+  tests: cases.length,
+  failures: cases.filter(({ outcome }) => outcome === "failure").length,
+  errors: cases.filter(({ outcome }) => outcome === "error").length,
+});
+
+function suite({ verdict }: Judgement, cases: readonly Case[]): string[] {
+  const { policy, result, evaluated_at, waivers = [] } = verdict;
+  const properties = Object.entries({ "evidence.policy": policy.id, "evidence.result": result }).flatMap(
+    ([name, value]) => element("property", { name, value }, []),
+  );
+  const waiverLines = waivers.flatMap((waiver) => [
+    waiverLineOf(waiver),
+    ...waivedTestsOf(waiver, LISTED).map((test) => `  ${test}`),
+  ]);
+  // The JUnit schema's timestamp has no fraction and no zone.
+  const attributes = { name: policy.id, ...countsOf(cases), skipped: 0, time: 0, timestamp: evaluated_at.slice(0, 19) };
+  return element("testsuite", attributes, [
+    ...element("properties", {}, properties),
+    ...cases.flatMap((gate) => testcase(gate, policy.id)),
+    ...present([waiverLines.length && textElement("system-out", {}, waiverLines)]),
+  ]);
+}
+
+const testcase = ({ name, outcome, type, message, lines }: Case, classname: string) =>
+  element("testcase", { name, classname, time: 0 }, [
+    textElement(outcome, outcome === "system-out" ? {} : { type, message }, lines),
+  ]);
+
+type Attributes = Record<string, string | number>;
+
+const opening = (tag: string, attributes: Attributes) =>
+  [`<${tag}`, ...Object.entries(attributes).map(([name, value]) => `${name}="${escapeMarkup(`${value}`)}"`)].join(" ");
+
+const element = (tag: string, attributes: Attributes, children: readonly string[]): string[] =>
+  children.length === 0
+    ? [`${opening(tag, attributes)}/>`]
+    : [`${opening(tag, attributes)}>`, ...children.map((line) => `  ${line}`), `</${tag}>`];
+
+// Jenkins and GitLab attach the file that `[[ATTACHMENT|path]]` names.
+const textElement = (tag: string, attributes: Attributes, lines: readonly string[]) =>
+  `${opening(tag, attributes)}>${escapeMarkup(lines.join("\n").replaceAll("[[ATTACHMENT|", "[[ATTACHMENT\\u007c"))}</${tag}>`;

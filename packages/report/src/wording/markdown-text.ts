@@ -1,0 +1,26 @@
+// Each of these takes text that is already inert. Nothing in what they return is markup, a link or a mention.
+
+const asEntities = (text: string) => text.replace(/[!-/:-@[-`{-~]/g, (char) => `&#${char.charCodeAt(0)};`);
+
+/** One line as code. Markdown readers disagree on a span that holds a pipe, a backtick or a tag. */
+export const code = (text: string): string =>
+  /[`|]|<[^\s=]/.test(text) ? `<code>${asEntities(text)}</code>` : text && `\`${text}\``;
+
+const PLAIN_WORD = /^(?:[\p{L}\p{N}\p{M}.,;%≥≤→…()'"+=?/-]|(?<=[\p{L}\p{N}])_(?=[\p{L}\p{N}]))+:?$/u;
+const AUTOLINK = /www\.|gh-\d|\/\//i;
+const BLOCK_MARKER = /^(?:[-+=]+|\d+[.)])$/;
+
+/** One line as prose, in which each word that could mean more than it says is code. */
+export const prose = (text: string): string =>
+  text.replace(/`([^`]+)`(?=[\s.,;:)]|$)|\S+/g, (word, quoted: string | undefined, offset: number) => {
+    const isPlain = PLAIN_WORD.test(word) && !AUTOLINK.test(word) && !(offset === 0 && BLOCK_MARKER.test(word));
+    return isPlain ? word : code(quoted ?? word);
+  });
+
+/** In a fence that no line of them can close. */
+export function fenced(lines: readonly string[], language = "text"): string {
+  const text = lines.join("\n");
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return `${fence}${language}\n${text}\n${fence}`;
+}
