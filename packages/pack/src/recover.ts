@@ -1,0 +1,91 @@
+import { existsSync, lstatSync, readdirSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
+import { renamePatiently, siblingOf } from "./atomic";
+import { hasCode, naming } from "./fs-errors";
+
+/** By name, within the folder that was swept. */
+export interface Sweep {
+  /** The packs that were put back. */
+  restored: string[];
+  /** The leftovers that were deleted. */
+  removed: string[];
+}
+
+// Strict about other names, so that somebody's `notes.bak-2024` is safe.
+const LEFTOVER = /^(.+\.evidence(?=\.\w+-[0-9a-f]+$)|.+(?=\.\w+-[0-9a-f]{16}$))\.(bak|tmp)-[0-9a-f]+$/s;
+
+/** Undoes every interrupted seal and merge directly in `parent`. None may be under way there. */
+export const sweepIncomplete = (parent: string): Promise<Sweep> => sweep(parent, () => true);
+
+/** Before writing at `path`: puts back a pack that an interrupted seal left aside, and deletes what else it left. */
+export function recoverAt(path: string): Promise<Sweep> {
+  const pack = resolve(path);
+  return sweep(dirname(pack), (name) => name === basename(pack));
+}
+
+/**
+ * Before reading `path`: puts back a pack that an interrupted seal left aside, and resolves to whether it did.
+ * It touches nothing unless the pack is absent and there is one to put back.
+ */
+export async function restoreInterrupted(path: string): Promise<boolean> {
+  const pack = resolve(path);
+  const isAside = () => leftoversIn(dirname(pack)).some((found) => found.pack === basename(pack) && found.isBackup);
+  if (holdsPack(pack) || !(await naming(`cannot look for ${path}`, isAside))) return false;
+  return (await recoverAt(pack)).restored.length > 0;
+}
+
+/** The pack that `path` stands for: a shell that was inside it during an interrupted seal is now inside its backup. */
+export function withoutBackupSuffix(path: string): string {
+  const [, pack, kind] = LEFTOVER.exec(basename(path)) ?? [];
+  return pack && kind === "bak" && !existsSync(join(dirname(path), pack)) ? join(dirname(path), pack) : path;
+}
+
+/** A producer that is still writing may have made the folder again. That is kept too, and its new path returned. */
+export async function putBack(backup: string, pack: string): Promise<string | undefined> {
+  const late = existsSync(pack) ? siblingOf(pack, "late") : undefined;
+  if (late) await renamePatiently(pack, late);
+  await renamePatiently(backup, pack);
+  return late;
+}
+
+/** A backup is always whole, so it gets another name before it is deleted file by file. */
+export async function retire(backup: string, pack: string): Promise<string> {
+  const retired = siblingOf(pack, "tmp");
+  await renamePatiently(backup, retired);
+  return retired;
+}
+
+function sweep(parent: string, wants: (pack: string) => boolean): Promise<Sweep> {
+  return naming(`cannot clear up after an interrupted seal in ${parent}`, async () => {
+    const done: Sweep = { restored: [], removed: [] };
+    for (const { name, pack, isBackup } of leftoversIn(parent).filter(({ pack }) => wants(pack))) {
+      const [path, packPath] = [join(parent, name), join(parent, pack)];
+      if (isBackup && !holdsPack(packPath)) {
+        await putBack(path, packPath);
+        done.restored.push(pack);
+      } else {
+        await rm(isBackup ? await retire(path, packPath) : path, { recursive: true, force: true });
+        done.removed.push(name);
+      }
+    }
+    return done;
+  });
+}
+
+function leftoversIn(parent: string) {
+  try {
+    return readdirSync(parent)
+      .sort()
+      .flatMap((name) => {
+        const [, pack, kind] = LEFTOVER.exec(name) ?? [];
+        return pack ? { name, pack, isBackup: kind === "bak" } : [];
+      });
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "ENOTDIR")) return [];
+    throw error;
+  }
+}
+
+const holdsPack = (path: string): boolean =>
+  existsSync(path) && (!lstatSync(path).isDirectory() || existsSync(join(path, "run.yaml")));
