@@ -1,0 +1,106 @@
+import { type Diagnostic, diagnostic } from "../diagnostic";
+import { MAX_EXCESS_HASHED_BYTES, MAX_EXCESS_READ_BYTES, mebibytes, USUAL_INFLATION } from "../pack/limits";
+import { type ByteSource, chunksOf, collect, Window } from "./byte-source";
+import { type Checksums, PORTABLE_CHECKSUMS, sha256Of } from "./checksums";
+import type { Container } from "./container";
+import { ContainerError, noSuchFile, refuseUnholdable, WHOLE_PACK } from "./error";
+import type { FileTree } from "./file-tree";
+import { indexZip, type ZipEntry } from "./zip/central-directory";
+import { EntryData, LOCAL_HEADER_LENGTH } from "./zip/entry-data";
+import { isSmall, markRuns } from "./zip/read-ahead";
+
+/** Closing the container closes `source`. @param pack names it in errors. */
+export async function openZip(source: ByteSource, pack: string, checksums = PORTABLE_CHECKSUMS): Promise<Container> {
+  try {
+    return new Zip(source, pack, checksums, await indexZip(source, pack));
+  } catch (error) {
+    await source.close?.();
+    throw error;
+  }
+}
+
+class Zip implements Container {
+  readonly warnings: Diagnostic[];
+  readonly #window: Window;
+  readonly #allowance = { read: MAX_EXCESS_READ_BYTES, hashed: MAX_EXCESS_HASHED_BYTES };
+
+  constructor(
+    private readonly source: ByteSource,
+    private readonly pack: string,
+    private readonly checksums: Checksums,
+    readonly index: FileTree<ZipEntry>,
+  ) {
+    this.warnings = unwrap(index);
+    this.#window = new Window(source);
+  }
+
+  async read(path: string): Promise<Uint8Array> {
+    const entry = this.#entry(path);
+    refuseUnholdable(this.pack, path, entry.size);
+    this.#charge("read", path, entry);
+    return isSmall(entry) ? this.#readSmall(path, entry) : collect(this.stream(path), entry.size);
+  }
+
+  async *stream(path: string): AsyncIterable<Uint8Array> {
+    const entry = this.#entry(path);
+    if (isSmall(entry)) return yield await this.#readSmall(path, entry);
+    const data = this.#dataOf(path, entry);
+    const start =
+      entry.start + data.offsetAfter(await this.source.read(entry.start, entry.start + LOCAL_HEADER_LENGTH));
+    yield* data.stream(chunksOf(this.source, start, start + entry.compressedSize));
+  }
+
+  async sha256(path: string): Promise<string> {
+    const entry = this.#entry(path);
+    this.#charge("hashed", path, entry);
+    return sha256Of(isSmall(entry) ? [await this.#readSmall(path, entry)] : this.stream(path), this.checksums);
+  }
+
+  plan(paths: readonly string[]): string[] {
+    const wanted = paths.map((path) => ({ path, entry: this.#entry(path) }));
+    wanted.sort((a, b) => a.entry.start - b.entry.start);
+    markRuns(wanted.map(({ entry }) => entry));
+    return wanted.map(({ path }) => path);
+  }
+
+  sealedSha256(): Promise<string> {
+    return sha256Of(chunksOf(this.source, 0, this.source.size), this.checksums);
+  }
+
+  async close(): Promise<void> {
+    await this.source.close?.();
+  }
+
+  #entry(path: string): ZipEntry {
+    const entry = this.index.file(path);
+    if (!entry) throw noSuchFile(this.pack, path);
+    return entry;
+  }
+
+  #dataOf(path: string, entry: ZipEntry): EntryData {
+    return new EntryData(entry, this.checksums, (code, cause) => new ContainerError(code, this.pack, path, cause));
+  }
+
+  async #readSmall(path: string, entry: ZipEntry): Promise<Uint8Array> {
+    const { start, limit, ahead } = entry;
+    const bytes = this.#window.held(start, limit) ?? (await this.#window.load(start, limit, ahead));
+    return this.#dataOf(path, entry).whole(bytes);
+  }
+
+  /** Refuses a zip bomb by its recorded sizes, before inflating it. One that lies is stopped at its recorded size. */
+  #charge(use: "read" | "hashed", path: string, { size, compressedSize }: ZipEntry): void {
+    this.#allowance[use] -= Math.max(0, size - compressedSize * USUAL_INFLATION);
+    if (this.#allowance[use] >= 0) return;
+    const cause = `it inflates from ${compressedSize} bytes to ${mebibytes(size)}, as a zip bomb does`;
+    throw new ContainerError("container.too_large", this.pack, path, cause);
+  }
+}
+
+/** Zipping the pack's directory, rather than its contents, puts everything inside one folder. */
+function unwrap(index: FileTree<ZipEntry>): Diagnostic[] {
+  const [folder, ...others] = index.foldersIn("");
+  const isAlone = others.length === 0 && index.filesIn("").every((name) => name.startsWith("."));
+  if (folder === undefined || !isAlone || !index.hasFile(`${folder}/run.yaml`)) return [];
+  index.descend(folder);
+  return [diagnostic("container.wrapped", WHOLE_PACK, `the pack is inside the folder \`${folder}/\` of the zip`)];
+}

@@ -1,0 +1,5 @@
+import { createHash } from "node:crypto";
+import { crc32 } from "node:zlib";
+import type { Checksums } from "../container/checksums";
+
+export const NATIVE_CHECKSUMS: Checksums = { crc32, sha256: () => createHash("sha256") };

@@ -1,0 +1,68 @@
+import { lstatSync, readdirSync, readFileSync } from "node:fs";
+import { CHUNK_BYTES, chunksOf } from "../container/byte-source";
+import { sha256Of } from "../container/checksums";
+import type { Container } from "../container/container";
+import { ContainerError, noSuchFile, refuseUnholdable, WHOLE_PACK } from "../container/error";
+import { FileTree, joinPath } from "../container/file-tree";
+import { NATIVE_CHECKSUMS } from "./checksums";
+import { openFile } from "./file-source";
+import { attempt } from "./io";
+
+interface DiskFile {
+  size: number;
+  /** From the root, in the Unicode form that the disk has. */
+  path: string;
+}
+
+/** A live pack. Its files are many and small, which synchronous calls read several times quicker. */
+export function openDirectory(root: string): Container {
+  const index = indexDirectory(root);
+
+  function fileAt(path: string): DiskFile {
+    const file = index.file(path);
+    if (!file) throw noSuchFile(root, path);
+    return file;
+  }
+
+  async function read(path: string): Promise<Uint8Array> {
+    const file = fileAt(path);
+    refuseUnholdable(root, path, file.size);
+    return attempt(root, path, () => readFileSync(`${root}/${file.path}`));
+  }
+
+  async function* stream(path: string): AsyncIterable<Uint8Array> {
+    const file = fileAt(path);
+    if (file.size <= CHUNK_BYTES) return yield await read(path);
+    const source = openFile(`${root}/${file.path}`, root, path);
+    try {
+      yield* chunksOf(source, 0, source.size);
+    } finally {
+      await source.close();
+    }
+  }
+
+  return { index, read, stream, sha256: (path) => sha256Of(stream(path), NATIVE_CHECKSUMS), close: async () => {} };
+}
+
+function indexDirectory(root: string): FileTree<DiskFile> {
+  const tree = new FileTree<DiskFile>(root);
+
+  function visit(folder: string): void {
+    const list = () => readdirSync(`${root}/${folder}`, { withFileTypes: true });
+    for (const child of attempt(root, folder || WHOLE_PACK, list)) {
+      const path = joinPath(folder, child.name);
+      if (child.isSymbolicLink()) throw new ContainerError("container.symlink", root, path, "it is a symbolic link");
+      if (child.isFile()) {
+        tree.addFile(path, { path, size: attempt(root, path, () => lstatSync(`${root}/${path}`)).size });
+      } else if (child.isDirectory()) {
+        tree.addNewFolder(path);
+        visit(path);
+      } else {
+        throw new ContainerError("container.unreadable", root, path, "it is not a file or a folder", "Remove it.");
+      }
+    }
+  }
+
+  visit("");
+  return tree;
+}
