@@ -5,42 +5,58 @@ import { own } from "@evidence/core/values";
 import type { Command, Flags, Invocation } from "./command";
 
 /** Values stay as typed: cac would turn `007` into 7, and let a switch swallow the next argument. */
-export function parseInvocation(name: string, command: Command, argv: string[]): Invocation<Flags> {
-  const seeHelp = `See \`evidence ${name} --help\`.`;
+export function parseInvocation(
+  name: string,
+  command: Command,
+  argv: string[],
+): { invocation: Invocation<Flags>; mistake?: UsageError } {
   const options = Object.fromEntries(
-    Object.entries(command.flags).map(([flag, { value, short, multiple = false }]) => [
+    Object.entries(command.flags).map(([flag, { value, short }]) => [
       flag,
-      { type: value ? ("string" as const) : ("boolean" as const), multiple, ...(short && { short }) },
+      { type: value ? ("string" as const) : ("boolean" as const), ...(short && { short }) },
     ]),
   );
-  const { values, positionals, tokens } = parseArgs({ args: argv, options, strict: false, tokens: true });
+  const { positionals, tokens } = parseArgs({ args: argv, options, strict: false, tokens: true });
 
-  const seen = new Set<string>();
+  const flags: Record<string, string | string[] | boolean> = {};
+  const mistakes: [message: string, hint?: string][] = [];
   for (const token of tokens) {
     if (token.kind !== "option") continue;
+    const { rawName, value, inlineValue } = token;
     const flag = own(command.flags, token.name);
-    const known = Object.keys(command.flags).map((other) => `--${other}`);
-    if (!flag) throw new UsageError(`unknown flag ${token.rawName}`, didYouMean(token.rawName, known) ?? seeHelp);
-    const tookAFlag = !token.inlineValue && /^-./.test(token.value ?? "");
-    if (flag.value && (!token.value || tookAFlag))
-      throw new UsageError(`${token.rawName} needs a value: <${flag.value}>`, seeHelp);
-    if (!flag.value && token.value !== undefined) throw new UsageError(`${token.rawName} takes no value`, seeHelp);
-    if (flag.value && !flag.multiple && seen.has(token.name))
-      throw new UsageError(`${token.rawName} is given twice`, "Give it once.");
-    seen.add(token.name);
+    const earlier = own(flags, token.name);
+    if (!flag)
+      mistakes.push([
+        `unknown flag ${rawName}`,
+        didYouMean(
+          rawName,
+          Object.keys(command.flags).map((known) => `--${known}`),
+        ),
+      ]);
+    else if (!flag.value && value === undefined) flags[token.name] = true;
+    else if (!flag.value) mistakes.push([`${rawName} takes no value`]);
+    else if (!value || (!inlineValue && /^-./.test(value)))
+      mistakes.push([`${rawName} needs a value: <${flag.value}>`]);
+    else if (flag.multiple) flags[token.name] = [...(Array.isArray(earlier) ? earlier : []), value];
+    else if (earlier === undefined) flags[token.name] = value;
+    else mistakes.push([`${rawName} is given twice`, "Give it once."]);
   }
 
   const slots = command.args.split(" ").filter(Boolean);
   const missing = slots.filter((slot) => slot.startsWith("<"))[positionals.length];
   const extra = command.args.includes("...") ? undefined : positionals[slots.length];
   if (missing)
-    throw new UsageError(
-      `\`evidence ${name}\` needs ${missing.replace("...", "")}`,
-      `For example: ${command.examples[0]}`,
-    );
-  if (extra !== undefined) throw new UsageError(`unexpected argument \`${extra}\``, seeHelp);
+    mistakes.push([`\`evidence ${name}\` needs ${missing.replace("...", "")}`, `For example: ${command.examples[0]}`]);
+  if (extra !== undefined) mistakes.push([`unexpected argument \`${extra}\``]);
 
   const terminator = tokens.find(({ kind }) => kind === "option-terminator");
-  const flags = { ...values } as Invocation<Flags>["flags"];
-  return { args: positionals, flags, rest: terminator ? argv.slice(terminator.index + 1) : [] };
+  const [message, hint = `See \`evidence ${name} --help\`.`] = mistakes[0] ?? [];
+  return {
+    invocation: {
+      args: positionals,
+      flags: flags as Invocation<Flags>["flags"],
+      rest: terminator ? argv.slice(terminator.index + 1) : [],
+    },
+    mistake: message === undefined ? undefined : new UsageError(message, hint),
+  };
 }

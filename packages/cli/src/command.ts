@@ -31,6 +31,8 @@ export interface Command<F extends Flags = Flags> {
   examples: string[];
   /** Resolves to the exit code. A `UsageError` exits 2, and any other error 70. */
   run(invocation: Invocation<F>): Promise<number>;
+  /** Called in place of `run` when the arguments are wrong, with those that could be understood. */
+  refused?(invocation: Invocation<F>): Promise<void>;
 }
 
 export const defineCommand = <const F extends Flags>(command: Command<F>): Command<F> => command;

@@ -1,4 +1,5 @@
 import { messageOf, UsageError } from "@evidence/core/errors";
+import { PolicyUsageError } from "@evidence/core/policy-error";
 import { didYouMean } from "@evidence/core/suggest";
 import { own } from "@evidence/core/values";
 import { EVALUATOR } from "@evidence/core/version";
@@ -15,7 +16,9 @@ export async function main(argv: string[]): Promise<number> {
   try {
     return await dispatch(argv, ownWords.includes("--help") || ownWords.includes("-h"));
   } catch (error) {
-    return reportFailure(error, ownWords.includes("--json"));
+    const asJson = ownWords.includes("--json");
+    if (!(error instanceof PolicyUsageError)) return reportFailure(error, asJson);
+    return reportFailure((await import("./policy-failure")).showProblems(error, asJson), asJson);
   }
 }
 
@@ -37,7 +40,10 @@ async function dispatch([name, ...argv]: string[], wantsHelp: boolean): Promise<
     );
   }
   const command = (await load()).default;
-  return command.run(parseInvocation(name, command, argv));
+  const { invocation, mistake } = parseInvocation(name, command, argv);
+  if (!mistake) return command.run(invocation);
+  await command.refused?.(invocation);
+  throw mistake;
 }
 
 export function reportFailure(error: unknown, asJson: boolean): number {

@@ -22,6 +22,8 @@ export interface Diagnostic {
   /** From 1. */
   line?: number;
   column?: number;
+  /** How many characters of that line are at fault. */
+  length?: number;
 }
 
 /** A fault in a parsed document, placed by path. Whoever holds the text turns that into a line and column. */
@@ -40,7 +42,7 @@ export function diagnostic(
   code: Code,
   location: string,
   message: string,
-  { hint, ...position }: Pick<Diagnostic, "hint" | "line" | "column"> = {},
+  { hint, ...position }: Pick<Diagnostic, "hint" | "line" | "column" | "length"> = {},
 ): Diagnostic {
   const { warning, remedy } = CODES[code];
   return { code, severity: warning ? "warning" : "error", location, message, hint: hint ?? remedy, ...position };

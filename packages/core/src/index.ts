@@ -1,1 +1,12 @@
-export {};
+export { CORE_CATALOG } from "./catalog/core-catalog";
+export type { Diagnostic } from "./diagnostic";
+export { UsageError } from "./errors";
+export { CATALOG_SNAPSHOT_PATH, type PackFacts, type ValidationReport } from "./facts";
+export type { Catalog } from "./generated/catalog";
+export type { Judgement } from "./generated/judgement";
+export type { Verdict } from "./generated/verdict";
+export { examine, type JudgeOptions, judge } from "./judge/examine";
+export { combinedExitCode, verdictFileName } from "./judge/verdict";
+export type { Policy } from "./policy";
+export { PolicyUsageError } from "./policy-error";
+export { EVALUATOR } from "./version";

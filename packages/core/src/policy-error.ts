@@ -6,16 +6,23 @@ export interface PolicyProblems {
   diagnostics: Diagnostic[];
 }
 
-/** A policy has lint errors, so nothing was judged. */
+const listOf = (problems: PolicyProblems[]) =>
+  problems
+    .flatMap(({ diagnostics }) => diagnostics)
+    .filter(({ severity }) => severity === "error")
+    .map(({ location, line, code, message }) => `${location}${line ? `:${line}` : ""}: ${message} (${code})`)
+    .join("\n");
+
+/** The policies cannot be used, so nothing was judged. */
 export class PolicyUsageError extends UsageError {
   override name = "PolicyUsageError";
 
-  constructor(readonly problems: PolicyProblems[]) {
-    const errors = problems.flatMap(({ diagnostics }) => diagnostics).filter(({ severity }) => severity === "error");
-    const lines = errors.map(
-      ({ location, line, code, message }) => `${location}${line ? `:${line}` : ""}: ${message} (${code})`,
-    );
-    super(lines.join("\n"));
+  constructor(
+    readonly problems: PolicyProblems[],
+    message = listOf(problems),
+    hint?: string,
+  ) {
+    super(message, hint);
   }
 }
 

@@ -5,9 +5,11 @@ export const plural = (count: number, noun: string, many = `${noun}s`): string =
 export const clip = (text: string, limit: number): string =>
   text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 
-/** Control and direction characters spelled out, so that a terminal shows them and does not obey them. */
-export const printable = (text: string): string =>
-  text.replace(
-    /[^\P{Cc}\n\t]|[\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu,
-    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+/** What a CI runner obeys in a log: `::` at the start of a line, and `##[`, `##vso[` or `##teamcity[` anywhere. */
+const LOG_COMMANDS = /:(?=:)(?<=^[^\S\n]*:)|#(?=#\w{0,8}\[)/gm;
+const CONTROLS = /[^\P{Cc}\n\t]|[\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
+export const spelledOut = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
+/** Text that a terminal or a CI log shows and does not obey. */
+export const printable = (text: string): string => text.replace(CONTROLS, spelledOut).replace(LOG_COMMANDS, spelledOut);

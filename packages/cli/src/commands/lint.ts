@@ -1,10 +1,13 @@
-import { UsageError } from "@evidence/core/errors";
-import { defineCommand } from "../command";
+import { defineCommand, JSON_FLAG } from "../command";
+import { lintFiles } from "../lint-files";
 
 export default defineCommand({
-  args: "",
-  summary: "Not built yet",
-  flags: {},
-  examples: [],
-  run: () => Promise.reject(new UsageError("not built yet")),
+  args: "[...policies]",
+  summary: "List every problem in policies, and in a catalog",
+  flags: {
+    catalog: { value: "file", help: "The catalog that `metrics.*` and `requires` are checked against" },
+    ...JSON_FLAG,
+  },
+  examples: ["evidence lint release.policy.yaml"],
+  run: async ({ args, flags }) => lintFiles(args, flags),
 });

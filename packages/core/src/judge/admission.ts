@@ -1,10 +1,12 @@
 import { isError } from "../diagnostic";
+import { UsageError } from "../errors";
 import type { PackFacts } from "../facts";
-import type { Run } from "../generated/run";
-import { GateError } from "./gate-error";
+import { attempt, GateError } from "./gate-error";
+import { type Subject, subjectOf } from "./subject";
 
 /** The run, if it is finalized and valid. */
-export function admit({ run, validation, checks }: PackFacts): Run {
+export function admit(facts: PackFacts): Subject {
+  const { run, validation, checks } = facts;
   const { status, diagnostics } = validation;
   const [first, ...others] = diagnostics.filter(isError);
   if (status !== "finalized") {
@@ -28,5 +30,13 @@ export function admit({ run, validation, checks }: PackFacts): Run {
       hint: "Run the checks again.",
     });
   }
-  return run;
+  return subjectOf(facts, run);
+}
+
+/** For a run that is not itself being judged, so that its faults are the user's to correct first. */
+export function admitRun(facts: PackFacts, name: string): Subject {
+  const subject = attempt(() => admit(facts));
+  if (subject instanceof GateError)
+    throw new UsageError(`${name} cannot be used: ${subject.message}`, subject.toVerdictError()?.hint ?? undefined);
+  return subject;
 }

@@ -1,21 +1,17 @@
 import { compiled } from "../cel/evaluate";
-import { UsageError } from "../errors";
 import type { PackFacts } from "../facts";
 import type { Gate } from "../generated/policy";
 import { CHANGES_PREFIX } from "../metrics/changes";
 import type { Policy } from "../policy";
-import { admit } from "./admission";
+import { admitRun } from "./admission";
 import { readsBaseline } from "./expressions";
-import { attempt, GateError } from "./gate-error";
-import { type Baseline, subjectOf } from "./subject";
+import { attempt } from "./gate-error";
+import type { Baseline } from "./subject";
 
-export function admitBaseline(facts: PackFacts, name = "the baseline"): Baseline {
-  const run = attempt(() => admit(facts));
-  if (run instanceof GateError)
-    throw new UsageError(`${name} cannot be used: ${run.message}`, "A baseline must be a finalized, valid run.");
-  // `test.baseline` is null in the baseline itself.
-  const subject = subjectOf(facts, run, facts.catalog?.catalog);
+export function baselineFrom(facts: PackFacts): Baseline {
+  const subject = admitRun(facts, "the baseline");
   return {
+    // `test.baseline` is null in the baseline itself.
     subject: { ...subject, baseline: { subject, testsById: new Map() } },
     testsById: new Map(facts.tests.map((test) => [test.id, test])),
   };

@@ -9,12 +9,12 @@ import type { Policy } from "../policy";
 import { EVALUATOR } from "../version";
 import { admit } from "./admission";
 import { type Catalogs, requireSound, utcTime, withCatalog } from "./arguments";
-import { admitBaseline, usesBaseline } from "./baseline";
+import { baselineFrom, usesBaseline } from "./baseline";
 import { checkGates } from "./check-gates";
 import { judgeGate, questionOf } from "./gate";
 import { attempt, GateError } from "./gate-error";
 import type { JudgedGate } from "./question";
-import { type Baseline, type Subject, subjectOf, totalsOf } from "./subject";
+import { type Baseline, type Subject, totalsOf } from "./subject";
 import { assembleVerdict, type VerdictHead } from "./verdict";
 import { applyWaivers, waiverVerdict } from "./waivers";
 
@@ -32,7 +32,7 @@ export const judge = (facts: PackFacts, policy: Policy, catalogs: Catalogs, opti
 /** The verdict, with what each gate examined and what offended. Pure: the same arguments give the same judgement. */
 export function examine(facts: PackFacts, policy: Policy, options: JudgeOptions): Judgement {
   requireSound(policy, facts);
-  const baseline = options?.baseline && admitBaseline(options.baseline);
+  const baseline = options?.baseline && baselineFrom(options.baseline);
   const head = headOf(facts, policy, utcTime(options?.evaluatedAt), baseline);
   const prepared = attempt(() => prepare(facts, policy, baseline, head.evaluated_at));
   if (prepared instanceof GateError) {
@@ -57,7 +57,7 @@ export function examine(facts: PackFacts, policy: Policy, options: JudgeOptions)
 }
 
 function prepare(facts: PackFacts, policy: Policy, baseline: Baseline | undefined, evaluatedAt: string) {
-  const subject = subjectOf(facts, admit(facts), facts.catalog?.catalog);
+  const subject = admit(facts);
   const unmet = unmetRequirement(policy.requires, subject.catalog);
   if (unmet) throw new GateError("policy.catalog_required", unmet);
   const waive = (run: Subject) => applyWaivers(run, policy.waivers ?? [], evaluatedAt);

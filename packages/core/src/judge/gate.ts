@@ -54,7 +54,7 @@ export function judgeGate(gate: Gate, question: Question, isStarved = false): Ju
       of: "run",
       examined: 0,
       kept: 0,
-      unchecked: [{ count: 1, reason: error?.message ?? "" }],
+      unchecked: [],
     },
     offenders: (outcome && !outcome.holds && outcome.offenders?.()) || NO_OFFENDERS,
   };

@@ -34,7 +34,7 @@ export function metricQuestion(
         ...compared,
         actual,
         holds: meets(actual, threshold),
-        offenders: () => offenders?.(missOf(actual, threshold)),
+        offenders: () => offenders?.(missOf(actual, threshold), threshold.highest + (compared?.baseline ?? 0)),
       };
     },
   };

@@ -36,7 +36,8 @@ export interface Baseline {
   testsById: ReadonlyMap<string, TestFacts>;
 }
 
-export function subjectOf(facts: PackFacts, run: Run, catalog: Catalog | undefined): Subject {
+export function subjectOf(facts: PackFacts, run: Run): Subject {
+  const catalog = facts.catalog?.catalog;
   const size = facts.tests.reduce((total, test) => total + 1 + test.steps.length, 0);
   return { facts, run, tests: facts.tests, catalog, budget: BASE_STEPS + STEPS_PER_TEST_OR_STEP * size };
 }

@@ -13,7 +13,8 @@ export type Miss = "high" | "low";
 export interface Reading extends Reach {
   value: number | string;
   trust: GateVerdict["trust"];
-  offenders?: (miss: Miss) => Offenders | undefined;
+  /** @param limit the highest value that would have passed. */
+  offenders?: (miss: Miss, limit?: number) => Offenders | undefined;
 }
 
 /** What linting needs to know of a metric. */

@@ -81,13 +81,14 @@ function duration(description: string, fold: keyof typeof FOLDS): Metric {
         throw new GateError("verdict.metric_missing", `there is no duration: ${reach.emptiness}`, {
           lacksReports: true,
         });
-      const slowest = () => timed.filter(({ ms }) => fold === "sum" || ms >= value).sort((a, b) => b.ms - a.ms);
+      const slowest = (limit = value) =>
+        timed.filter(({ ms }) => fold === "sum" || ms > limit || ms >= value).sort((a, b) => b.ms - a.ms);
       return {
         ...reach,
         value,
         trust: "recomputed",
-        offenders: (miss) =>
-          miss === "high" ? offendersOf(slowest(), ({ test, ms }) => namedTest(test, `took ${ms} ms`)) : undefined,
+        offenders: (miss, limit) =>
+          miss === "high" ? offendersOf(slowest(limit), ({ test, ms }) => namedTest(test, `took ${ms} ms`)) : undefined,
       };
     },
   };

@@ -1,0 +1,38 @@
+import { readFileSync, statSync } from "node:fs";
+import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import { messageOf, UsageError } from "@evidence/core/errors";
+
+const REASONS: Record<string, string> = {
+  ENOENT: "there is no such file",
+  EISDIR: "it is a directory",
+  EACCES: "permission is denied",
+};
+
+/** Past every limit on text that people write, and small enough to read at once. */
+const MAX_WRITTEN_BYTES = 64 * 1024 * 1024;
+
+function readSmall(path: string): Uint8Array {
+  try {
+    if (statSync(path).size > MAX_WRITTEN_BYTES) throw new Error("it is far too large");
+    return readFileSync(path);
+  } catch (error) {
+    throw new Error(REASONS[String((error as NodeJS.ErrnoException).code)] ?? messageOf(error));
+  }
+}
+
+/** Reads a file that a person wrote. `what` is "the policy", for example. */
+export function readWritten(path: string, what: string): Uint8Array {
+  try {
+    return readSmall(path);
+  } catch (error) {
+    throw new UsageError(`cannot read ${what} ${path}: ${messageOf(error)}`, "Check the path.");
+  }
+}
+
+export const readSchema = (path: string, policyPath: string): Uint8Array =>
+  readSmall(resolve(dirname(policyPath), path));
+
+export function isInside(path: string, directory: string): boolean {
+  const way = relative(directory, path);
+  return !isAbsolute(way) && way.split(sep)[0] !== "..";
+}

@@ -1,0 +1,44 @@
+import { existsSync } from "node:fs";
+import type { Diagnostic } from "@evidence/core/diagnostic";
+import { UsageError } from "@evidence/core/errors";
+import { printable } from "@evidence/core/text";
+import { lintCatalog } from "@evidence/policy/catalog";
+import { lintPolicy } from "@evidence/policy/load";
+import { print, printJson, usesColor } from "./console";
+import { readSchema, readWritten } from "./files";
+import { lintView } from "./lint-view";
+import { POLICY_FILE } from "./policies";
+import { lintResult } from "./policy-failure";
+
+/** Resolves to the exit code. */
+export function lintFiles(
+  named: readonly string[],
+  { catalog: catalogPath, json }: { catalog?: string; json?: boolean },
+): number {
+  const paths = named.length > 0 ? named : [POLICY_FILE].filter(existsSync);
+  if (paths.length === 0 && !catalogPath) {
+    throw new UsageError(
+      `no policy is named, and there is no ${POLICY_FILE} here`,
+      "Name the policy, or write one with `evidence init`.",
+    );
+  }
+  const { catalog, diagnostics = [] }: Partial<ReturnType<typeof lintCatalog>> = catalogPath
+    ? lintCatalog(readWritten(catalogPath, "the catalog"), { source: catalogPath })
+    : {};
+  const ofCatalog: { source: string; diagnostics: Diagnostic[] }[] =
+    catalogPath && (!catalog || paths.length === 0) ? [{ source: catalogPath, diagnostics }] : [];
+  const ofPolicies = paths.map((source) => ({
+    source,
+    diagnostics: lintPolicy(readWritten(source, "the policy"), { source, catalog, readSchema }),
+  }));
+  const results = [...ofCatalog, ...ofPolicies].map(lintResult);
+
+  if (json) printJson(results);
+  else
+    print(
+      results
+        .map((result) => lintView(result, usesColor(process.stdout)) || `${printable(result.source)}: no problems\n`)
+        .join("\n"),
+    );
+  return results.every(({ valid }) => valid) ? 0 : 1;
+}

@@ -1,0 +1,66 @@
+import { existsSync } from "node:fs";
+import { UsageError } from "@evidence/core/errors";
+import type { PackFacts } from "@evidence/core/facts";
+import { defaultPolicy } from "@evidence/core/judge/default-policy";
+import type { Policy } from "@evidence/core/policy";
+import type { PolicyProblems } from "@evidence/core/policy-error";
+import { readSchema, readWritten } from "./files";
+
+export const POLICY_FILE = "evidence.policy.yaml";
+
+export const POLICY_FLAG = {
+  policy: {
+    short: "p",
+    value: "file",
+    multiple: true,
+    help: `The policy; by default ${POLICY_FILE}, else the built-in one`,
+  },
+} as const;
+
+/** The policies of one command: read once, and fitted to each run that they judge. */
+export interface PolicyChoice {
+  /** Of every policy whose id could be read, sound or not. */
+  ids: string[];
+  /** Those that have no error so far: enough to know which of a pack's files to load. */
+  sound: Policy[];
+  /** Says which were chosen, for people. */
+  description: string;
+  /** Set if a file could not be read. */
+  unreadable?: UsageError;
+  /** Lints them against the run's catalog. Throws if any cannot be judged. */
+  fit(facts: PackFacts): { policies: Policy[]; warnings: PolicyProblems[] };
+}
+
+const BUILT_IN: PolicyChoice = {
+  ids: ["default"],
+  sound: [],
+  description: "Policy: the built-in default (`evidence init` writes one of your own)",
+  fit: (facts) => ({ policies: [defaultPolicy(facts)], warnings: [] }),
+};
+
+export async function choosePolicies(named: readonly string[] = []): Promise<PolicyChoice> {
+  const paths = named.length > 0 ? named : [POLICY_FILE].filter(existsSync);
+  if (paths.length === 0) return BUILT_IN;
+  const { draftPolicy, soundPolicies } = await import("@evidence/policy/draft");
+  const failures: UsageError[] = [];
+  const drafts = paths.flatMap((source) => {
+    try {
+      return [draftPolicy(readWritten(source, "the policy"), { source, readSchema })];
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      failures.push(error);
+      return [];
+    }
+  });
+  const [unreadable] = failures;
+  return {
+    ids: drafts.flatMap(({ id }) => id ?? []),
+    sound: drafts.flatMap(({ policy }) => policy ?? []),
+    description: `Policy: ${paths.join(", ")}`,
+    unreadable,
+    fit(facts) {
+      if (unreadable) throw unreadable;
+      return soundPolicies(drafts, facts.catalog?.catalog ?? null);
+    },
+  };
+}

@@ -1,0 +1,21 @@
+import { existsSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+
+const KINDS = ["verdict.json", "trace.jsonl", "receipt.json"];
+const SUFFIX = ".superseded";
+
+/**
+ * Moves the earlier verdict, trace and receipt of each policy out of the way before any work starts, so that a run
+ * which fails or is killed leaves no stale pass. Call the result with each file that is then written in its place.
+ */
+export function setAside(directory: string, policyIds: readonly string[]): (replaced: string) => void {
+  const ours = new Set<string>();
+  for (const path of policyIds.flatMap((id) => KINDS.map((kind) => join(directory, `${id}.${kind}`)))) {
+    if (!existsSync(path)) continue;
+    if (!existsSync(path + SUFFIX)) ours.add(path);
+    renameSync(path, path + SUFFIX);
+  }
+  return (replaced) => {
+    if (ours.has(replaced)) rmSync(replaced + SUFFIX, { force: true });
+  };
+}

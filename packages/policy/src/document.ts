@@ -1,0 +1,85 @@
+import { decodeText } from "@evidence/core/decode";
+import { type Code, type Diagnostic, diagnostic, type Problem } from "@evidence/core/diagnostic";
+import { messageOf } from "@evidence/core/errors";
+import { LineCounter, parseDocument, type YAMLError } from "yaml";
+import { MAX_DOCUMENT_BYTES } from "./limits";
+import { rangeOf } from "./locate";
+import { type Fault, faultsOf, QUOTE_IT } from "./yaml-faults";
+
+export type Content = string | Uint8Array;
+
+/** YAML that a person wrote, which remembers where everything stands. */
+export interface WrittenDocument {
+  text: string;
+  /** Undefined if the text does not parse. */
+  value: unknown;
+  /** Gives each problem its line and column, in line order. If the text does not parse, that is the problem. */
+  diagnose(check: (value: unknown) => Problem[]): Diagnostic[];
+}
+
+const MOST_SYNTAX_ERRORS = 10;
+
+const HINTS: Partial<Record<YAMLError["code"], string>> = {
+  TAB_AS_INDENT: "Indent with spaces.",
+  BAD_INDENT: "Line it up with its siblings, and close every bracket and brace above it.",
+  MULTIPLE_DOCS: "Keep one document in a file.",
+  RESOURCE_EXHAUSTION: "Flatten it.",
+};
+
+const faultOf = ({ code, pos: [start, end], message }: YAMLError): Fault => ({
+  start,
+  end,
+  message: code === "MULTIPLE_DOCS" ? "the file holds several YAML documents" : message,
+  hint: HINTS[code] ?? QUOTE_IT,
+});
+
+export function readDocument(content: Content, source: string, parseCode: Code): WrittenDocument {
+  const unparsed = (text: string, diagnostics: Diagnostic[]) => ({
+    text,
+    value: undefined,
+    diagnose: () => diagnostics,
+  });
+  let text: string;
+  try {
+    text = textOf(content);
+  } catch (error) {
+    const hint = "Save it as UTF-8 text of at most 2 MiB.";
+    return unparsed("", [diagnostic(parseCode, source, messageOf(error), { hint, line: 1, column: 1 })]);
+  }
+
+  const lineCounter = new LineCounter();
+  // `uniqueKeys` is quadratic, so `faultsOf` looks for repeats.
+  const document = parseDocument(text, {
+    lineCounter,
+    schema: "core",
+    uniqueKeys: false,
+    prettyErrors: false,
+    resolveKnownTags: false,
+    logLevel: "error",
+  });
+  const place = (code: Code, { start, end, message, hint }: Fault) => {
+    const { line, col } = lineCounter.linePos(start);
+    const length = Math.max(1, (/^.*/.exec(text.slice(start, end))?.[0] ?? "").trimEnd().length);
+    return diagnostic(code, source, message, { hint, line: Math.max(1, line), column: Math.max(1, col), length });
+  };
+  const inLineOrder = (diagnostics: Diagnostic[]) =>
+    diagnostics.sort((a, b) => Number(a.line) - Number(b.line) || Number(a.column) - Number(b.column));
+
+  const faults = document.errors.length > 0 ? document.errors.map(faultOf) : faultsOf(document);
+  if (faults.length > 0)
+    return unparsed(text, inLineOrder(faults.slice(0, MOST_SYNTAX_ERRORS).map((fault) => place(parseCode, fault))));
+
+  const value: unknown = document.toJS({ maxAliasCount: -1 });
+  const placeProblem = (problem: Problem) => {
+    const [start, end] = rangeOf(problem, document, text);
+    return place(problem.code, { ...problem, start, end });
+  };
+  return { text, value, diagnose: (check) => inLineOrder(check(value).map(placeProblem)) };
+}
+
+function textOf(content: Content): string {
+  if (content.length > MAX_DOCUMENT_BYTES) throw new Error(`the file is larger than ${MAX_DOCUMENT_BYTES} bytes`);
+  const text = typeof content === "string" ? content.replace(/^\ufeff/, "") : decodeText(content);
+  // YAML counts a lone CR as a line break; the `yaml` library does not.
+  return text.replace(/\r(?!\n)/g, "\n");
+}

@@ -1,0 +1,96 @@
+import type { Diagnostic, Problem } from "@evidence/core/diagnostic";
+import { messageOf } from "@evidence/core/errors";
+import type { PolicyDocument } from "@evidence/core/generated/policy";
+import { sha256Hex } from "@evidence/core/hash";
+import type { KnownCatalog } from "@evidence/core/lint/gate";
+import { checkPolicy } from "@evidence/core/lint/policy";
+import type { Policy } from "@evidence/core/policy";
+import { type PolicyProblems, PolicyUsageError, stopsJudging } from "@evidence/core/policy-error";
+import { isRecord } from "@evidence/core/values";
+import { type Content, readDocument } from "./document";
+
+export interface LoadOptions {
+  /** What the diagnostics call the text. */
+  source?: string;
+  /** Gives the text of a JSON Schema that a gate names by `path`, from the policy at `source`. */
+  readSchema?: (path: string, source: string) => Content;
+}
+
+/** A policy's text, read once, that can be linted again when the catalog is known. */
+export interface Draft {
+  source: string;
+  /** Readable even in a policy that has errors. */
+  id: string | undefined;
+  /** Null if it has an error whatever the catalog. */
+  policy: Policy | null;
+  lint(catalog: KnownCatalog): Diagnostic[];
+}
+
+export function draftPolicy(content: Content, { source = "policy", readSchema }: LoadOptions = {}): Draft {
+  const { value, text, diagnose } = readDocument(content, source, "policy.parse");
+  const unread = readSchema ? inlineSchemas(value, (path) => readSchema(path, source)) : [];
+  const isReported = ({ path }: Problem) => unread.some((problem) => problem.path.join() === path.join());
+  const lint = (catalog: KnownCatalog) =>
+    diagnose(() => [...unread, ...checkPolicy(value, catalog).filter((problem) => !isReported(problem))]);
+  const policy = lint(undefined).some(stopsJudging)
+    ? null
+    : { ...(value as PolicyDocument), sha256: sha256Hex(content) };
+  const written = isRecord(value) ? value.policy : /^policy:[ \t]*["']?([^\s"']+)/m.exec(text)?.[1];
+  const id = typeof written === "string" && /^[A-Za-z0-9][\w.-]{0,127}$/.test(written) ? written : undefined;
+  return { source, id, policy, lint };
+}
+
+/** Puts each schema file's content in place of its path, and gives a problem for each that cannot be read. */
+function inlineSchemas(document: unknown, read: (path: string) => Content): Problem[] {
+  const gates: unknown[] = isRecord(document) && Array.isArray(document.gates) ? document.gates : [];
+  return gates.flatMap((gate, index): Problem[] => {
+    if (!isRecord(gate) || typeof gate.schema !== "string") return [];
+    try {
+      gate.schema = parseSchema(read(gate.schema), gate.schema);
+      return [];
+    } catch (error) {
+      const message = `the schema \`${gate.schema}\` cannot be read: ${messageOf(error)}`;
+      return [
+        {
+          code: "policy.schema",
+          path: ["gates", index, "schema"],
+          message,
+          hint: "Name a JSON or YAML file by its path from the policy.",
+        },
+      ];
+    }
+  });
+}
+
+function parseSchema(content: Content, path: string): Record<string, unknown> {
+  const { value, diagnose } = readDocument(content, path, "policy.parse");
+  if (isRecord(value)) return value;
+  const [first] = diagnose(() => []);
+  throw new Error(first ? `line ${first.line}: ${first.message}` : "it is not a map");
+}
+
+/** The policies, if all of them can be judged. Otherwise throws, with the problems of them all. */
+export function soundPolicies(
+  drafts: readonly Draft[],
+  catalog: KnownCatalog,
+): { policies: Policy[]; warnings: PolicyProblems[] } {
+  const problems = drafts.map(({ source, lint }) => ({ source, diagnostics: lint(catalog) }));
+  if (problems.some(({ diagnostics }) => diagnostics.some(stopsJudging))) {
+    throw new PolicyUsageError(problems.filter(({ diagnostics }) => diagnostics.length > 0));
+  }
+  for (const draft of drafts) {
+    // Ids that differ only by letter case would share a verdict file on Windows and macOS.
+    const first = drafts.find(({ id }) => id?.toLowerCase() === draft.id?.toLowerCase());
+    if (first === draft) continue;
+    const message = `the policy id \`${draft.id}\` is in both ${first?.source} and ${draft.source}`;
+    throw new PolicyUsageError([], message, "Give each policy an id of its own, and name it once.");
+  }
+  const warnings = problems.map(({ source, diagnostics }) => ({
+    source,
+    diagnostics: diagnostics.filter(({ severity }) => severity === "warning"),
+  }));
+  return {
+    policies: drafts.flatMap(({ policy }) => policy ?? []),
+    warnings: warnings.filter(({ diagnostics }) => diagnostics.length > 0),
+  };
+}

@@ -1,0 +1,57 @@
+import { type Document, isAlias, isCollection, isNode, isPair, isScalar, type Node } from "yaml";
+import { MAX_NESTING, MAX_VALUES } from "./limits";
+
+export interface Fault {
+  start: number;
+  end: number;
+  message: string;
+  hint?: string;
+}
+
+export const QUOTE_IT =
+  "Put the whole value in double quotes if it starts with one of ! ' * & [ { or holds `: `, ` #` or, inside braces, a comma.";
+
+/** What parses and still cannot be used: repeated keys, tags, and aliases that loop or explode. Linear in the text. */
+export function faultsOf(document: Document): Fault[] {
+  const faults: Fault[] = [];
+  const anchorSizes = new Map<string, number>();
+  const report = (node: Node, message: string, hint?: string) => {
+    const [start = 0, end = start] = node.range ?? [];
+    faults.push({ start, end, message, hint });
+    return 1;
+  };
+
+  function sizeOf(node: unknown, depth: number): number {
+    if (!isNode(node)) return 1;
+    if (isAlias(node))
+      return (
+        anchorSizes.get(node.source) ??
+        report(node, `the alias \`*${node.source}\` has no finished anchor before it`, QUOTE_IT)
+      );
+    // Unquoted, `! test.flaky` is a tag and a value, and would lose its negation.
+    if (node.tag?.startsWith("!")) report(node, `YAML reads \`${node.tag}\` as a tag`, QUOTE_IT);
+    if (depth > MAX_NESTING) return report(node, `the document is nested more than ${MAX_NESTING} deep`, "Flatten it.");
+    if (node.anchor) anchorSizes.delete(node.anchor);
+    let size = 1;
+    const keys = new Set<string>();
+    for (const item of isCollection(node) ? node.items : []) {
+      if (isPair(item)) checkKey(item.key, keys, depth);
+      size += sizeOf(isPair(item) ? item.value : item, depth + 1);
+    }
+    if (size > MAX_VALUES)
+      return report(node, `aliases expand this to more than ${MAX_VALUES} values`, "Use fewer aliases.");
+    if (node.anchor) anchorSizes.set(node.anchor, size);
+    return size;
+  }
+
+  function checkKey(key: unknown, seen: Set<string>, depth: number): void {
+    if (!isNode(key)) return;
+    sizeOf(key, depth + 1);
+    if (!isScalar(key)) report(key, "a key must be plain text", QUOTE_IT);
+    else if (seen.size === seen.add(String(key.value)).size)
+      report(key, `the key \`${key.value}\` is repeated`, "Keep one of them.");
+  }
+
+  sizeOf(document.contents, 0);
+  return faults;
+}
