@@ -339,9 +339,6 @@ importers:
       saxes:
         specifier: ^6.0.0
         version: 6.0.0
-      tinyglobby:
-        specifier: ^0.2.17
-        version: 0.2.17
     devDependencies:
       '@evidence/core':
         specifier: workspace:*

@@ -1,0 +1,71 @@
+import { wentWrong } from "@evidence/pack/record/result";
+import { groupedBy } from "../group";
+import type { Report } from "../report";
+import { type JsonObject, listOf, numberOf, objectOf, recordsAt, textOf, textsOf } from "../syntax/json";
+import { type Failure, joinSuites, type Outcome, type ReportedTest, statusWords } from "../tests/reported";
+
+const statusOf = statusWords({ passed: "passed", failed: "failed", skipped: "skipped" });
+
+/** One file of a folder of results. A container has no test. */
+export interface AllureFile {
+  historyId?: string;
+  test?: ReportedTest;
+  /** The names of the files beside it that it claims. */
+  attachments: string[];
+}
+
+export function readFile(document: JsonObject, path: string): AllureFile {
+  const attachments = attachmentsIn(document, 0);
+  if (path.endsWith("-container.json")) return { attachments };
+  return { historyId: textOf(document.historyId), test: testOf(document), attachments };
+}
+
+export function readFolder(files: readonly AllureFile[], report: Report): void {
+  for (const group of groupedBy(files, (file) => file.historyId ?? file)) {
+    // Of two that start together the failure is taken for the later, so that a tie hides none.
+    const attempts = group
+      .flatMap(({ test }) => test ?? [])
+      .sort((a, b) => (a.start ?? 0) - (b.start ?? 0) || Number(wentWrong(a.status)) - Number(wentWrong(b.status)));
+    const last = attempts.at(-1);
+    if (last) report.test({ ...last, attempts });
+    report.span.include(attempts[0]?.start);
+  }
+}
+
+const attachmentsIn = (owner: JsonObject, depth: number): string[] => [
+  ...listOf(owner.attachments).flatMap((attachment) => textsOf(objectOf(attachment).source)),
+  ...["steps", "befores", "afters"].flatMap((key) =>
+    recordsAt(owner, key, depth).flatMap((part) => attachmentsIn(part, depth + 1)),
+  ),
+];
+
+function testOf(result: JsonObject): ReportedTest {
+  const labels = listOf(result.labels).map(objectOf);
+  const labelled = (wanted: string) =>
+    labels.filter(({ name }) => name === wanted).flatMap(({ value }) => textsOf(value));
+  const suites = ["parentSuite", "suite", "subSuite"].map((name) => labelled(name)[0]);
+  return {
+    ...outcomeOf(result),
+    suite: joinSuites(suites) || ["testClass", "class", "feature", "package"].flatMap(labelled)[0],
+    name: textOf(result.name) ?? textOf(result.fullName),
+    start: numberOf(result.start),
+    tags: labelled("tag"),
+    failure: failureOf(result),
+    steps: recordsAt(result, "steps").map((step) => ({
+      // A step with no status is a log line.
+      ...outcomeOf({ ...step, status: step.status ?? "passed" }),
+      name: textOf(step.name) ?? "",
+      failure: failureOf(step),
+    })),
+  };
+}
+
+const outcomeOf = ({ status, start, stop }: JsonObject): Outcome => ({
+  status: statusOf(status),
+  duration_ms: typeof start === "number" && typeof stop === "number" ? stop - start : undefined,
+});
+
+function failureOf({ statusDetails }: JsonObject): Failure {
+  const { message, trace, expected, actual } = objectOf(statusDetails);
+  return { message: textOf(message), stack: textOf(trace), expected: textOf(expected), actual: textOf(actual) };
+}

@@ -1,0 +1,30 @@
+import type { Hits } from "@evidence/core/measures/hits";
+import type { Report } from "../report";
+import { Malformed } from "../syntax/malformed";
+import { decimal, wholeNumber } from "../syntax/quantities";
+import type { XmlElement, XmlVisitor } from "../syntax/xml";
+
+export function visitor(report: Report): XmlVisitor {
+  const roots: string[] = [];
+  return (element) => {
+    const { name, attributes, text } = element;
+    if (name === "source") {
+      if (text.trim()) roots.push(text.trim());
+    } else if (name === "class") {
+      const hits = report.source(attributes.filename ?? attributes.name ?? "", { roots });
+      // The methods repeat the class's lines, so they count only where a tool leaves those out.
+      const owners = element.child("lines")?.children.length ? [element] : (element.child("methods")?.children ?? []);
+      for (const owner of owners) for (const line of owner.child("lines")?.children ?? []) addLine(line, hits);
+    } else if (name !== "file") return "keep";
+  };
+}
+
+function addLine({ attributes, line }: XmlElement, hits: Hits): void {
+  const number = wholeNumber(attributes.number);
+  const count = decimal(attributes.hits);
+  if (number === undefined || count === undefined)
+    throw new Malformed("a `line` needs a `number` and its `hits`", line);
+  hits.line(number, count > 0);
+  const [, covered, total] = /\(\s*(\d{1,9})\s*\/\s*(\d{1,9})\s*\)/.exec(attributes["condition-coverage"] ?? "") ?? [];
+  if (total) hits.branchCount(number, { covered: Number(covered), total: Number(total) });
+}

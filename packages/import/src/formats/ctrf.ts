@@ -1,0 +1,50 @@
+import { plural } from "@evidence/core/text";
+import type { Report } from "../report";
+import { type JsonObject, numberOf, objectOf, recordsAt, textOf, textsOf } from "../syntax/json";
+import { Malformed } from "../syntax/malformed";
+import { instant } from "../syntax/quantities";
+import { joinSuites, type Outcome, type ReportedTest, statusWords } from "../tests/reported";
+
+const statusOf = statusWords({ passed: "passed", failed: "failed", skipped: "skipped pending" });
+
+export function read(document: JsonObject, report: Report): void {
+  const results = objectOf(document.results);
+  if (!Array.isArray(results.tests)) throw new Malformed("it has no list at `results.tests`");
+  for (const test of recordsAt(results, "tests")) report.test(testOf(test));
+
+  const { start, stop, tests, failed } = objectOf(results.summary);
+  for (const time of [start, stop]) report.span.include(instant(time));
+  if (Number(numberOf(tests)) > results.tests.length)
+    report.warnings.add(`its summary declares ${plural(Number(tests), "test")}, and it holds ${results.tests.length}`);
+  if (Number(numberOf(failed)) > 0 && report.failures === 0)
+    report.warnings.add(`its summary declares ${plural(Number(failed), "failure")}, and it holds none`);
+}
+
+const outcomeOf = ({ status, duration }: JsonObject): Outcome => ({
+  status: statusOf(status),
+  duration_ms: numberOf(duration),
+});
+
+function testOf(test: JsonObject): ReportedTest {
+  const outcome = outcomeOf(test);
+  const retries = numberOf(test.retries);
+  const listed = recordsAt(test, "retryAttempts").map(outcomeOf);
+  const listsTheLast = listed.at(-1)?.status === outcome.status && listed.length !== retries;
+  return {
+    ...outcome,
+    suite: joinSuites(textsOf(test.suite)),
+    name: textOf(test.name),
+    file: textOf(test.filePath),
+    line: numberOf(test.line),
+    start: instant(test.start),
+    tags: textsOf(test.tags),
+    attempts: listsTheLast ? listed : [...listed, outcome],
+    flaky:
+      typeof test.flaky === "boolean"
+        ? test.flaky
+        : outcome.status === "passed" && listed.length === 0 && Number(retries) > 0,
+    failure: { message: textOf(test.message), stack: textOf(test.trace) },
+    stdout: textsOf(test.stdout).join("\n"),
+    stderr: textsOf(test.stderr).join("\n"),
+  };
+}

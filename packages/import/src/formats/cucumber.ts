@@ -1,0 +1,81 @@
+import type { Status } from "@evidence/core/generated/result";
+import { wentWrong } from "@evidence/pack/record/result";
+import type { Report } from "../report";
+import { type JsonObject, listOf, numberOf, objectOf, recordsAt, textOf, textsOf } from "../syntax/json";
+import { instant } from "../syntax/quantities";
+import { type ReportedStep, statusWords } from "../tests/reported";
+
+const statusOf = statusWords({ passed: "passed", failed: "failed", skipped: "skipped untested" });
+const WORST_FIRST: Status[] = ["failed", "broken", "skipped"];
+
+export function read(document: JsonObject, report: Report): void {
+  for (const feature of recordsAt(document, "list")) readFeature(feature, report);
+}
+
+function readFeature(feature: JsonObject, report: Report): void {
+  const suite = textOf(feature.name);
+  const file =
+    textOf(feature.uri)?.replace(/^(classpath|file):(?!\/)/, "") ?? textOf(feature.location)?.replace(/:\d+$/, "");
+  // behave, which alone writes `location`, counts in seconds where the others count in nanoseconds.
+  const msPerUnit = feature.location ? 1000 : 1e-6;
+  let background: ReportedStep[] = [];
+
+  for (const element of recordsAt(feature, "elements")) {
+    const steps = stepsOf(element, msPerUnit);
+    const isTemplate = !recordsAt(element, "steps").some(({ result }) => result);
+    if (element.type === "background" || element.keyword === "Background") {
+      if (!isTemplate || steps.some(({ status }) => status === "failed")) background = [...background, ...steps];
+    } else if (element.type !== "scenario_outline" || !isTemplate) {
+      const all = [...background, ...steps];
+      const timed = all.flatMap(({ duration_ms }) => duration_ms ?? []);
+      const statuses = [...all.map(({ status }) => status), element.status ? statusOf(element.status) : "passed"];
+      report.test({
+        suite,
+        name: textOf(element.name),
+        status: WORST_FIRST.find((status) => statuses.includes(status)) ?? "passed",
+        file,
+        line: numberOf(element.line),
+        start: instant(element.start_timestamp),
+        duration_ms: timed.length > 0 ? timed.reduce((sum, ms) => sum + ms) : undefined,
+        tags: [...listOf(feature.tags), ...listOf(element.tags)].flatMap((tag) => textsOf(objectOf(tag).name ?? tag)),
+        steps: all,
+      });
+      background = [];
+    }
+  }
+  const stray = background.find(({ status }) => wentWrong(status));
+  if (stray) report.runError(suite, "A background failed, and no scenario follows it", stray.failure ?? {}, file);
+}
+
+function stepsOf(element: JsonObject, msPerUnit: number): ReportedStep[] {
+  const hooks = (owner: JsonObject, when: string): JsonObject[] =>
+    recordsAt(owner, when).map((hook) => ({ ...hook, name: `${when} hook` }));
+  const withHooks = (owner: JsonObject, inner: JsonObject[]) => [
+    ...hooks(owner, "before"),
+    ...inner,
+    ...hooks(owner, "after"),
+  ];
+  let hasStopped = statusOf(element.status) === "skipped";
+
+  return withHooks(
+    element,
+    recordsAt(element, "steps").flatMap((step) => withHooks(step, [step])),
+  ).map((step) => {
+    const { status: word, duration, error_message } = objectOf(step.result);
+    // Some runners give no result to the steps that they never reached.
+    const status = word === undefined && hasStopped ? "skipped" : statusOf(word);
+    hasStopped ||= status !== "passed";
+    const name = textsOf([step.keyword, step.name])
+      .map((part) => part.trim())
+      .join(" ");
+    const units = numberOf(duration);
+    return {
+      name,
+      status,
+      duration_ms: units === undefined ? undefined : units * msPerUnit,
+      failure: {
+        stack: textsOf(error_message).join("\n") || `The step "${name}" is ${textOf(word) ?? "without a result"}.`,
+      },
+    };
+  });
+}

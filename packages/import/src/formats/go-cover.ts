@@ -1,0 +1,21 @@
+import type { Hits } from "@evidence/core/measures/hits";
+import { clip } from "@evidence/core/text";
+import type { Report } from "../report";
+import type { Line } from "../syntax/lines";
+import { Malformed } from "../syntax/malformed";
+
+const BLOCK = /^(.+):(\d+\.\d+,\d+\.\d+) (\d{1,9}) (\d+)$/;
+
+export function read(lines: Iterable<Line>, report: Report): void {
+  const files = new Map<string, Hits>();
+  for (const [raw, number] of lines) {
+    const text = raw.trim();
+    // Profiles that were joined have a mode line each.
+    if (text === "" || /^mode: \w+$/.test(text)) continue;
+    const [, path, id, statements, count] = BLOCK.exec(text) ?? [];
+    if (!path || !id) throw new Malformed(`\`${clip(text, 60)}\` is not a block of a Go cover profile`, number);
+    const hits = files.get(path) ?? report.source(path);
+    files.set(path, hits);
+    hits.block(id, Number(statements), Number(count) > 0);
+  }
+}

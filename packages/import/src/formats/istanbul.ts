@@ -1,0 +1,21 @@
+import type { Tally } from "@evidence/core/facts";
+import { shown } from "@evidence/core/shape";
+import type { Report } from "../report";
+import { type JsonObject, objectOf } from "../syntax/json";
+import { Malformed } from "../syntax/malformed";
+import { wholeNumber } from "../syntax/quantities";
+
+export function read(document: JsonObject, report: Report): void {
+  for (const [path, summary] of Object.entries(document)) {
+    if (path === "total") continue;
+    const { lines, branches = { covered: 0, total: 0 } } = objectOf(summary);
+    report.source(path).summarise(tallyOf(lines, path), tallyOf(branches, path));
+  }
+}
+
+function tallyOf(counts: unknown, path: string): Tally {
+  const [covered, total] = [objectOf(counts).covered, objectOf(counts).total].map(wholeNumber);
+  if (covered === undefined || total === undefined)
+    throw new Malformed(`${shown(path)} lacks a count of \`covered\` or \`total\``);
+  return { covered, total };
+}

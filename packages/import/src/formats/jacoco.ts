@@ -1,0 +1,50 @@
+import { posix } from "node:path";
+import type { Tally } from "@evidence/core/facts";
+import type { Report } from "../report";
+import { Malformed } from "../syntax/malformed";
+import { wholeNumber } from "../syntax/quantities";
+import type { XmlElement, XmlVisitor } from "../syntax/xml";
+
+/** JaCoCo names a file by its package, and declares no source root. */
+const USUAL_ROOTS = ["java", "kotlin", "scala", "groovy"].map((language) => `src/main/${language}`);
+
+export function visitor(report: Report): XmlVisitor {
+  return (element) => {
+    if (element.name === "sourcefile") readSource(element, report);
+    else if (element.name !== "class") return "keep";
+  };
+}
+
+function readSource(file: XmlElement, report: Report): void {
+  const owner = file.parent?.parent;
+  // In an aggregate report a group is a module.
+  const module = owner?.name === "group" ? (owner.attributes.name ?? "") : "";
+  // Pester repeats the package's folders in the file's name.
+  const path = posix.join(file.parent?.attributes.name ?? "", posix.basename(file.attributes.name ?? ""));
+  const hits = report.source(path, { usualRoots: USUAL_ROOTS.map((root) => posix.join(module, root)) });
+
+  const lines = file.children.filter(({ name }) => name === "line");
+  for (const line of lines) {
+    const number = count(line, "nr");
+    hits.line(number, count(line, "ci") > 0);
+    hits.branchCount(number, tally(line, "cb", "mb"));
+  }
+  const counter = (type: string) =>
+    tally(
+      file.children.find(({ attributes }) => attributes.type === type),
+      "covered",
+      "missed",
+    );
+  if (lines.length === 0) hits.summarise(counter("LINE"), counter("BRANCH"));
+}
+
+function count(element: XmlElement | undefined, key: string): number {
+  const value = wholeNumber(element?.attributes[key] ?? (key === "nr" ? undefined : 0));
+  if (value === undefined) throw new Malformed(`\`${key}\` is not a whole number`, element?.line);
+  return value;
+}
+
+const tally = (element: XmlElement | undefined, covered: string, missed: string): Tally => ({
+  covered: count(element, covered),
+  total: count(element, covered) + count(element, missed),
+});

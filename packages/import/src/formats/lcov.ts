@@ -1,0 +1,49 @@
+import type { Hits } from "@evidence/core/measures/hits";
+import { clip } from "@evidence/core/text";
+import type { Report } from "../report";
+import type { Line } from "../syntax/lines";
+import { Malformed } from "../syntax/malformed";
+import { wholeNumber } from "../syntax/quantities";
+
+// Istanbul has been known to write NaN and undefined for a count that it lost.
+const COUNT = /^(-|-?[\d.]+(e[+-]?\d+)?|NaN|undefined)$/i;
+
+export function read(lines: Iterable<Line>, report: Report): void {
+  let record: { hits: Hits; totals: Map<string, number>; hasLines?: true } | undefined;
+  let last: Line = ["", 1];
+  for (const [raw, number] of lines) {
+    const text = raw.trim();
+    if (text === "" || text.startsWith("#")) continue;
+    last = [text, number];
+    const [, key, value = ""] = /^([A-Z]+):(.*)/s.exec(text) ?? [];
+
+    if (key === "SF" && !record) record = { hits: report.source(value.trim()), totals: new Map() };
+    else if (key === "SF") throw new Malformed("a record starts before the last one's `end_of_record`", number);
+    else if (!record) {
+      if (key === "DA" || key === "BRDA") throw new Malformed(`\`${key}\` comes before any \`SF\``, number);
+    } else if (text === "end_of_record") {
+      if (!record.hasLines) summarise(record.hits, record.totals);
+      record = undefined;
+    } else if (!key || ((key === "DA" || key === "BRDA") && !addHit(key, value.split(","), record.hits)))
+      throw new Malformed(`\`${clip(text, 60)}\` is not a line of LCOV`, number);
+    else if (key === "DA") record.hasLines = true;
+    else if (/^(L|BR)[FH]$/.test(key)) record.totals.set(key, wholeNumber(value) ?? 0);
+  }
+  if (record || /^(TN?|SF?)(:|$)/.test(last[0]))
+    throw new Malformed("it is cut: the last record has no `end_of_record`", last[1]);
+}
+
+/** `DA:line,count[,checksum]`, or `BRDA:line,block,branch,count` where the branch may hold commas. */
+function addHit(key: "DA" | "BRDA", fields: string[], hits: Hits): boolean {
+  const line = wholeNumber(fields[0]);
+  const count = (key === "DA" ? fields[1] : fields.slice(3).at(-1))?.trim() ?? "";
+  if (line === undefined || !COUNT.test(count)) return false;
+  if (key === "DA") hits.line(line, Number(count) > 0);
+  else hits.branch(line, fields.slice(1, -1).join(","), Number(count) > 0);
+  return true;
+}
+
+function summarise(hits: Hits, totals: Map<string, number>): void {
+  const tally = (of: string) => ({ covered: totals.get(`${of}H`) ?? 0, total: totals.get(`${of}F`) ?? 0 });
+  if (totals.get("LF")) hits.summarise(tally("L"), tally("BR"));
+}

@@ -1,0 +1,61 @@
+import type { Report } from "../report";
+import { instant, secondsAsMs } from "../syntax/quantities";
+import type { XmlElement, XmlVisitor } from "../syntax/xml";
+import { type Failure, type ReportedTest, statusWords } from "../tests/reported";
+
+const statusOf = statusWords({ passed: "passed warning", failed: "failed", skipped: "skipped inconclusive" });
+
+export function visitor(report: Report): XmlVisitor {
+  /** The suites with a failure somewhere under them. */
+  const explained = new Set<XmlElement>();
+
+  return (element) => {
+    const before = report.failures;
+    if (element.name === "test-case") report.test(testOf(element));
+    else if (element.name === "test-suite" || element.name === "test-run")
+      closeSuite(element, explained.has(element), report);
+    else return "keep";
+    if (element.parent && (report.failures > before || explained.has(element))) explained.add(element.parent);
+  };
+}
+
+function testOf(element: XmlElement): ReportedTest {
+  const { name, fullname, classname, result, label = "", duration, "start-time": start } = element.attributes;
+  const status = statusOf(result);
+  // The full name has the fixture's arguments, which the class name lacks.
+  const fixture = fullname?.endsWith(`.${name}`) ? fullname.slice(0, -`.${name}`.length) : undefined;
+  return {
+    suite: fixture ?? classname ?? element.parent?.attributes.fullname,
+    name: name ?? fullname,
+    status: status === "failed" && /^(Error|Invalid|Cancelled)$/i.test(label) ? "broken" : status,
+    start: instant(start),
+    duration_ms: secondsAsMs(duration),
+    tags: categoriesOf(element),
+    failure: failureOf(element),
+    stdout: element.child("output")?.text,
+  };
+}
+
+function categoriesOf(element: XmlElement | undefined): string[] {
+  if (!element) return [];
+  const categories = element.child("properties")?.children.filter(({ attributes }) => attributes.name === "Category");
+  return [...categoriesOf(element.parent), ...(categories ?? []).map(({ attributes }) => attributes.value ?? "")];
+}
+
+function failureOf(element: XmlElement): Failure {
+  const detail = element.child("failure") ?? element.child("reason");
+  return { message: detail?.child("message")?.text, stack: detail?.child("stack-trace")?.text };
+}
+
+function closeSuite(suite: XmlElement, isExplained: boolean, report: Report): void {
+  const { name, fullname, type, result = "", site, duration, "start-time": start } = suite.attributes;
+  report.span.include(instant(start), secondsAsMs(duration));
+  // A suite that failed by its parent leaves the telling to it.
+  if (!/^Failed/i.test(result) || isExplained || (site === "Parent" && suite.parent)) return;
+  // An assembly's full name is its path, which differs between machines.
+  report.runError(
+    type === "Assembly" ? name : (fullname ?? name),
+    "The suite failed outside its tests",
+    failureOf(suite),
+  );
+}

@@ -1,0 +1,74 @@
+import { posix } from "node:path";
+import type { Status } from "@evidence/core/generated/result";
+import { fromFolder, isAbsolute } from "../paths";
+import type { Report } from "../report";
+import { type JsonObject, listOf, numberOf, objectOf, recordsAt, textOf, textsOf } from "../syntax/json";
+import { instant } from "../syntax/quantities";
+import { type Failure, joinSuites, type ReportedTest, statusWords } from "../tests/reported";
+
+const statusOf = statusWords({ passed: "expected flaky", failed: "unexpected", skipped: "skipped" });
+
+export function read(document: JsonObject, report: Report): void {
+  // Files are given from the tests' folder, which means something only if it is in this checkout.
+  const root = fromFolder(report.reading.cwd, `${textOf(objectOf(document.config).rootDir) ?? "."}/`);
+  const fileOf = ({ file }: JsonObject) => textOf(file) && posix.join(isAbsolute(root) ? "" : root, `${file}`);
+
+  const visit = (parent: JsonObject, titles: (string | undefined)[]) => {
+    for (const spec of recordsAt(parent, "specs"))
+      for (const test of recordsAt(spec, "tests")) report.test({ ...testOf(test, spec, titles), file: fileOf(spec) });
+    for (const suite of recordsAt(parent, "suites", titles.length)) visit(suite, [...titles, textOf(suite.title)]);
+  };
+  visit(document, []);
+
+  for (const error of recordsAt(document, "errors"))
+    report.runError(
+      undefined,
+      "The run failed outside its tests",
+      failureOf(error),
+      textOf(objectOf(error.location).file),
+    );
+  const { startTime, duration } = objectOf(document.stats);
+  report.span.include(instant(startTime), numberOf(duration));
+}
+
+function testOf(test: JsonObject, spec: JsonObject, titles: (string | undefined)[]): ReportedTest {
+  const results = recordsAt(test, "results");
+  const last = results.at(-1) ?? {};
+  const declared = statusOf(test.status);
+  const wasInterrupted = declared !== "failed" && results.some(({ status }) => status === "interrupted");
+  const output = (stream: string) =>
+    listOf(last[stream])
+      .map((chunk) => textOf(objectOf(chunk).text))
+      .join("");
+  const error = last.error ??
+    listOf(last.errors)[0] ?? {
+      message: `The result is ${last.status}, and ${test.expectedStatus ?? "passed"} was expected.`,
+    };
+  return {
+    suite: joinSuites([textOf(test.projectName), ...titles]),
+    name: textOf(spec.title),
+    status: wasInterrupted ? "broken" : declared,
+    line: numberOf(spec.line),
+    start: instant(last.startTime),
+    duration_ms: numberOf(last.duration),
+    tags: textsOf(spec.tags),
+    attempts: results.map((result) => ({
+      status: attemptStatus(result, test),
+      duration_ms: numberOf(result.duration),
+    })),
+    flaky: test.status === "flaky",
+    failure: failureOf(objectOf(error)),
+    stdout: output("stdout"),
+    stderr: output("stderr"),
+  };
+}
+
+function attemptStatus({ status }: JsonObject, { expectedStatus = "passed" }: JsonObject): Status {
+  if (status === "skipped") return "skipped";
+  return status === expectedStatus ? "passed" : status === "interrupted" ? "broken" : "failed";
+}
+
+const failureOf = ({ message, value, stack }: JsonObject): Failure => ({
+  message: textOf(message ?? value),
+  stack: textOf(stack),
+});

@@ -1,0 +1,55 @@
+import { posix } from "node:path";
+import { slashed } from "../paths";
+import type { Report } from "../report";
+import { instant, secondsAsMs, wholeNumber } from "../syntax/quantities";
+import type { XmlElement, XmlVisitor } from "../syntax/xml";
+import { type Failure, type ReportedTest, statusWords, traitTag, withoutClass } from "../tests/reported";
+
+const statusOf = statusWords({ passed: "pass", failed: "fail", skipped: "skip notrun" });
+
+export function visitor(report: Report): XmlVisitor {
+  return (element) => {
+    const { name, parent, attributes } = element;
+    if (name === "test") report.test(testOf(element));
+    else if (name === "error" && parent?.name === "errors") {
+      const assembly = posix.basename(slashed(parent.parent?.attributes.name ?? ""));
+      report.runError(
+        assembly,
+        [attributes.type, attributes.name].filter(Boolean).join(" ") || "error",
+        failureOf(element),
+      );
+    } else if (name === "assembly") report.span.include(startOf(element), secondsAsMs(attributes.time));
+    else return "keep";
+  };
+}
+
+const startOf = (assembly: XmlElement | undefined): number | undefined => {
+  const { "start-rtf": exact, "run-date": date, "run-time": time } = assembly?.attributes ?? {};
+  return instant(exact ?? `${date}T${time}`);
+};
+
+function testOf(test: XmlElement): ReportedTest {
+  const { name, type, result, time } = test.attributes;
+  const detail = (key: string) => test.attributes[key] ?? test.child(key)?.text;
+  return {
+    suite: type,
+    name: withoutClass(name, type),
+    status: statusOf(result),
+    file: detail("source-file"),
+    line: wholeNumber(detail("source-line")),
+    start: startOf(test.parent?.parent),
+    duration_ms: secondsAsMs(time),
+    tags: test.child("traits")?.children.map(({ attributes }) => traitTag(attributes.name, attributes.value)),
+    failure: failureOf(test),
+    stdout: test.child("output")?.text,
+  };
+}
+
+function failureOf(owner: XmlElement): Failure {
+  const failure = owner.child("failure");
+  return {
+    message: failure?.child("message")?.text,
+    type: failure?.attributes["exception-type"],
+    stack: failure?.child("stack-trace")?.text,
+  };
+}

@@ -1,0 +1,138 @@
+import { resolve } from "node:path";
+import { UsageError } from "@evidence/core/errors";
+import { CONTRACT, type PackFacts } from "@evidence/core/facts";
+import type { Run } from "@evidence/core/generated/run";
+import type { Policy } from "@evidence/core/policy";
+import { EVALUATOR } from "@evidence/core/version";
+import type { Entry } from "@evidence/pack/entry";
+import { failureIndexOf, failureRowsOf, totalsOf } from "@evidence/pack/record/summary";
+import { distinctReports, hashOfHashes, type ReadReport } from "./distinct-reports";
+import { readInputs } from "./read-inputs";
+import { ciOf, type Env } from "./run/ci";
+import { type Contents, measuresIn } from "./run/contents";
+import { factsOf } from "./run/facts";
+import { type Times, timesOf } from "./run/times";
+import { type ImportSummary, summariseReport, warningsOf } from "./summary";
+import { gatherTests } from "./tests/gather";
+
+export interface ImportOptions {
+  cwd?: string;
+  env?: Env;
+  /** By default, derived from the reports' bytes. */
+  runId?: string;
+  title?: string;
+  /** `merge` makes tests of one suite and name the attempts of one test. */
+  retries?: "separate" | "merge";
+  exclude?: readonly string[];
+  attach?: readonly string[];
+  /** The path of a catalog to snapshot. */
+  catalog?: string;
+  /** Values as they were typed, by name. */
+  metrics?: Readonly<Record<string, string>>;
+  /** False saves the memory of the tests' captured output, when no pack will be written. */
+  keepOutput?: boolean;
+  /** More files for the pack, by their path from its root. */
+  files?: readonly Entry[];
+  /** In place of those that the reports give. */
+  times?: Times;
+}
+
+export interface ImportedRun {
+  run: Run;
+  summary: ImportSummary;
+  /** The policies say which data files to load. */
+  facts(policies?: readonly Policy[]): Promise<PackFacts>;
+  /** Creates or replaces a sealed pack, atomically. */
+  writePack(path: string): Promise<void>;
+}
+
+/** Reads files, directories and globs as one run. With no inputs it is a run with no tests. Throws a `UsageError`. */
+export async function importReports(inputs: readonly string[], options: ImportOptions = {}): Promise<ImportedRun> {
+  const { cwd = process.cwd(), exclude, keepOutput = true, retries } = options;
+  const additions = await additionsOf(options, cwd);
+  const { files, passedOver } = await readInputs(inputs, exclude, {
+    cwd,
+    keepsOutput: keepOutput,
+    mergesRetries: retries === "merge",
+  });
+  const warnings = warningsOf(passedOver);
+  const reports = await distinctReports(files, cwd, warnings);
+  const contents = contentsOf(reports, additions, options);
+  return {
+    run: contents.run,
+    summary: { read: reports.map(summariseReport), passedOver, warnings },
+    facts: (policies = []) => factsOf(contents, policies),
+    async writePack(path) {
+      const target = resolve(cwd, path);
+      if (
+        files.some(({ absolute }) => absolute === target) ||
+        options.attach?.some((file) => resolve(cwd, file) === target)
+      )
+        throw new UsageError(
+          `the pack would replace ${path}, which is one of its inputs`,
+          "Give the pack a name of its own, such as run.evidence.",
+        );
+      const [{ writeSealed }, { entriesOf }] = await Promise.all([
+        import("@evidence/pack/zip"),
+        import("./run/entries"),
+      ]);
+      await writeSealed(target, entriesOf(contents), { time: contents.run.started });
+    },
+  };
+}
+
+type Additions = Pick<Contents, "snapshot" | "extras"> & { metrics: Run["metrics"] };
+
+/** Before the reports, so that a slip in a flag costs no time; and each loaded only if it is asked for. */
+async function additionsOf(
+  { catalog, metrics = {}, attach = [], files = [] }: ImportOptions,
+  cwd: string,
+): Promise<Additions> {
+  const snapshot = catalog === undefined ? undefined : (await import("./run/catalog")).snapshotCatalog(catalog, cwd);
+  const attachments = attach.length > 0 ? (await import("./run/attachments")).attachmentEntries(attach, cwd) : [];
+  return {
+    snapshot,
+    extras: [...attachments, ...files],
+    metrics:
+      Object.keys(metrics).length > 0
+        ? (await import("./run/metrics")).storedMetrics(metrics, snapshot?.catalog)
+        : undefined,
+  };
+}
+
+function contentsOf(reports: ReadReport[], { snapshot, extras, metrics }: Additions, options: ImportOptions): Contents {
+  const { env = process.env, runId, title } = options;
+  const tests = gatherTests(
+    reports.map(({ report }) => report.tests),
+    options.retries === "merge",
+  );
+  const times =
+    options.times ??
+    timesOf(
+      reports.map(({ report }) => report.span),
+      tests,
+      env,
+    );
+  const [name, version] = EVALUATOR.split(" ");
+  const ci = ciOf(env);
+  const run: Run = {
+    evidence: CONTRACT,
+    run_id: runId || `import-${hashOfHashes(reports).slice(0, 12)}`,
+    title: title || "Imported reports",
+    status: "finalized",
+    ...times,
+    totals: totalsOf(tests),
+    ...(metrics && { metrics }),
+    environment: { producer: { name, version }, ...(ci && { ci }) },
+    ...(snapshot && {
+      metrics_catalog: {
+        id: snapshot.catalog.catalog,
+        version: snapshot.catalog.version,
+        sha256: snapshot.sha256,
+        source: snapshot.source,
+      },
+    }),
+  };
+  const failureIndex = failureIndexOf(tests.filter(({ steps }) => steps).flatMap(failureRowsOf), times.ended);
+  return { run, tests, failureIndex, reports, ...measuresIn(reports), snapshot, extras };
+}

@@ -1,0 +1,29 @@
+import { UsageError } from "@evidence/core/errors";
+import { Malformed } from "../syntax/malformed";
+
+const excluding = (path: string): string => `--exclude ${/^[\w./-]+$/.test(path) ? path : JSON.stringify(path)}`;
+
+export const FORMATS_HINT =
+  "Have the runner write JUnit XML, or another format that is read: TRX, NUnit 3, xUnit.net, CTRF, TAP, go test -json, Playwright, Jest or Cucumber JSON, allure-results, LCOV, Cobertura, JaCoCo, a Go cover profile, Istanbul's json-summary, SARIF 2.1.";
+
+/** Names the file in what went wrong with it. Any other error is a bug, and is left as it is. */
+export function unreadable(path: string, error: unknown): unknown {
+  const orElse = `If it is not a report, leave it out with ${excluding(path)}.`;
+  if (error instanceof Malformed) {
+    const place = error.line === undefined ? path : `${path}:${error.line}`;
+    return new UsageError(
+      `${place}: ${error.message}`,
+      `Run the tool again, so that it writes the whole report. ${orElse}`,
+    );
+  }
+  if (!(error instanceof Error && "syscall" in error)) return error;
+  return new UsageError(`${path} cannot be read: ${error.message}`, `Check it and its permissions. ${orElse}`, {
+    cause: error,
+  });
+}
+
+export const notAReport = (path: string, what: string): UsageError =>
+  new UsageError(
+    `${path}:1: it is not a report that can be read, but ${what}`,
+    `Leave it out, or add ${excluding(path)}. ${FORMATS_HINT}`,
+  );

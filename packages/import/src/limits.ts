@@ -1,0 +1,18 @@
+const MIB = 2 ** 20;
+
+/** A JSON report is parsed whole. XML and line-based reports are streamed, and may be of any size. */
+export const MAX_JSON_CHARACTERS = 256 * MIB;
+
+/** One line of a line-based report, or one tag or run of text in XML. */
+export const MAX_TOKEN_CHARACTERS = 128 * MIB;
+
+/** Of XML elements, of suites and steps in JSON, and of TAP's subtests. */
+export const MAX_NESTING = 200;
+
+/** What a test keeps of longer texts. The original under `reports/` has all of them. */
+export const KEPT_OUTPUT_CHARACTERS = MIB;
+export const KEPT_STACK_CHARACTERS = 32_768;
+export const KEPT_MESSAGE_CHARACTERS = 4096;
+
+/** Files are read in blocks of this size, and told apart by the first. */
+export const BLOCK_BYTES = 65_536;

@@ -1,0 +1,121 @@
+import { basename } from "node:path";
+import { isRecord, own } from "@evidence/core/values";
+import { ALLURE, type Format, isAllureFile, JSON_FORMATS, LINE_FORMATS, XML_FORMATS } from "./formats";
+import type { AllureFile } from "./formats/allure";
+import { isOurJson, isOurJunit, OUR_OUTPUT } from "./inputs/ours";
+import type { Candidate } from "./inputs/search";
+import { Report } from "./report";
+import { readJson, tryJson } from "./syntax/json";
+import { linesOf } from "./syntax/lines";
+import { Malformed } from "./syntax/malformed";
+import { TextFile } from "./syntax/text-file";
+import type { Reading } from "./tests/describe";
+
+/** A file that turned out to be a report, or a part of one. */
+export interface ReportFile extends Candidate {
+  format: Format;
+  sha256: string;
+  report: Report;
+  allure?: AllureFile;
+  /** The bytes of a pipe. */
+  kept?: Buffer[];
+}
+
+/** A text says what the file is instead. */
+type Recognised = Pick<ReportFile, "format" | "allure"> | string;
+
+/** A file with one of these is never passed over for being unreadable. */
+export const REPORT_EXTENSION = /\.(xml|trx|json|jsonl|tap|info|lcov|sarif)$/i;
+const ONE_FORMAT_EXTENSION = /\.(trx|tap|info|lcov|sarif)$/i;
+
+const ANOTHER_KIND = "another kind of file";
+export const UNREAD_RESULTS: Record<string, string> = {
+  "test-results": "an NUnit 2 report",
+  "testng-results": "a TestNG report",
+};
+
+/** Tells the format from the content, and reads it. Throws `Malformed`. */
+export const readFile = (candidate: Candidate, reading: Reading): Promise<ReportFile | string> =>
+  TextFile.using(candidate.absolute, async (file) => {
+    const report = new Report(reading);
+    const found = await recognise(file, candidate, report);
+    if (found === ANOTHER_KIND && ONE_FORMAT_EXTENSION.test(candidate.path))
+      throw new Malformed("it is not in the format that its extension promises", 1);
+    if (typeof found === "string") return found;
+    if (file.hasBadBytes)
+      report.warnings.add(`some bytes are not valid ${file.encoding.toUpperCase()}, and were read as U+FFFD`);
+    return { ...candidate, ...found, report, sha256: file.sha256(), kept: file.kept };
+  });
+
+async function recognise(file: TextFile, candidate: Candidate, report: Report): Promise<Recognised> {
+  const { path, isNamed } = candidate;
+  const mustBeSound = isNamed || REPORT_EXTENSION.test(path);
+  const start = file.head.trimStart();
+  if (basename(path).startsWith("._") && start.startsWith("\0\x05\x16\x07")) return "macOS metadata";
+  if (start === "" && mustBeSound) throw new Malformed("it is empty", 1);
+  if (start.startsWith("<")) return !isNamed && isOurJunit(start) ? OUR_OUTPUT : asXml(file, mustBeSound, report);
+
+  const format = /\.(xml|trx)$/i.test(path) && start.includes("<?xml") ? undefined : lineFormatOf(file.head, candidate);
+  if (format) {
+    (await format.load()).read(linesOf(file.chunks()), report);
+    return { format };
+  }
+  if (/\.(xml|trx)$/i.test(path) && !/^[{[]/.test(start)) return asXml(file, true, report);
+  if (/\.jsonl$/i.test(path) && /^(\{.*\}|\[.*\])[ \t\r]*\n\s*\S/.test(start)) return checkJsonLines(file);
+  const mayBeJson = REPORT_EXTENSION.test(path)
+    ? /^[{[]/.test(start) || /\.jsonl?$/i.test(path)
+    : /^(\[\s*)?\{\s*"/.test(start);
+  return mayBeJson ? asJson(file, path, mustBeSound, report) : ANOTHER_KIND;
+}
+
+function lineFormatOf(head: string, { path, isNamed }: Candidate) {
+  const lines = head.split(/[\r\n]+/);
+  // `npm test` starts with lines of its own, each after a `>`.
+  const first = lines.find((line) => !/^\s*($|[#>])/.test(line)) ?? "";
+  return (
+    LINE_FORMATS.find(({ start }) => start.test(first)) ??
+    LINE_FORMATS.find(
+      ({ later }) => later && (isNamed || later.names.test(path)) && lines.some((line) => later.line.test(line)),
+    )
+  );
+}
+
+async function asXml(file: TextFile, mustBeSound: boolean, report: Report): Promise<Recognised> {
+  const { readXml } = await import("./syntax/xml");
+  let format: (typeof XML_FORMATS)[number] | undefined;
+  try {
+    const root = await readXml(file.chunks(), async ({ name }) => {
+      format = XML_FORMATS.find(({ roots }) => roots.includes(name));
+      return format ? (await format.load()).visitor(report) : mustBeSound ? () => undefined : undefined;
+    });
+    if (root && format && (format.confirm?.(root) ?? true)) return { format };
+    return own(UNREAD_RESULTS, root?.name ?? "") ?? ANOTHER_KIND;
+  } catch (error) {
+    if (error instanceof Malformed && !mustBeSound && !format) return ANOTHER_KIND;
+    throw error;
+  }
+}
+
+async function asJson(file: TextFile, path: string, mustBeSound: boolean, report: Report): Promise<Recognised> {
+  let value: unknown;
+  try {
+    value = readJson(file.chunks());
+  } catch (error) {
+    if (error instanceof Malformed && !mustBeSound) return ANOTHER_KIND;
+    throw error;
+  }
+  const document = isRecord(value) ? value : { list: value };
+  if (isAllureFile(document, path))
+    return { format: ALLURE, allure: (await import("./formats/allure")).readFile(document, path) };
+  const format = JSON_FORMATS.find(({ matches }) => matches(document, path));
+  if (!format) return [value].flat().some((item) => isRecord(item) && isOurJson(item)) ? OUR_OUTPUT : ANOTHER_KIND;
+  (await format.load()).read(document, report);
+  return { format };
+}
+
+function checkJsonLines(file: TextFile): string {
+  for (const [text, number] of linesOf(file.chunks()))
+    if (text.trim() !== "" && tryJson(text) === undefined)
+      throw new Malformed("the line is cut or malformed JSON", number);
+  return ANOTHER_KIND;
+}

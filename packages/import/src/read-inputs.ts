@@ -1,0 +1,93 @@
+import { basename, dirname, join } from "node:path";
+import { UsageError } from "@evidence/core/errors";
+import { plural } from "@evidence/core/text";
+import { byCodeUnit } from "@evidence/core/values";
+import { A_PACK } from "./inputs/ours";
+import { FORMATS_HINT, notAReport, unreadable } from "./inputs/refusals";
+import { type Candidate, search } from "./inputs/search";
+import { EXCLUDED } from "./inputs/walk";
+import { type ReportFile, readFile } from "./read-file";
+import type { Reading } from "./tests/describe";
+
+export interface PassedOver {
+  path: string;
+  /** What it is, as in "another kind of file"; or "excluded". */
+  reason: string;
+}
+
+const ATTACHMENT = "an Allure attachment";
+
+const isAllureName = ({ path }: Candidate): boolean => /-(result|container)\.json$/.test(path);
+
+/** Reads every report that the inputs lead to, in order of path. Whatever cannot be read is a `UsageError`. */
+export async function readInputs(inputs: readonly string[], exclude: readonly string[] | undefined, reading: Reading) {
+  const candidates = await search(inputs, { cwd: reading.cwd, exclude });
+  const files: ReportFile[] = [];
+  const others: (Candidate & PassedOver)[] = [];
+  const attachments = new Attachments();
+
+  // Allure's results come first, because they say which other files are their attachments.
+  for (const candidate of [...candidates.filter(isAllureName), ...candidates.filter((other) => !isAllureName(other))]) {
+    const known = candidate.passedOver ?? (attachments.has(candidate) ? ATTACHMENT : undefined);
+    const found: ReportFile | string =
+      known ??
+      (await readFile(candidate, reading).catch((error) => {
+        throw unreadable(candidate.path, error);
+      }));
+    if (typeof found !== "string") files.push(attachments.noting(found));
+    else if (candidate.isNamed && found !== EXCLUDED && found !== ATTACHMENT) throw refusal(candidate.path, found);
+    else others.push({ ...candidate, reason: found });
+  }
+
+  refuseBarren(inputs, files, others);
+  const byPath = (a: Candidate, b: Candidate) => byCodeUnit(a.path, b.path);
+  return {
+    files: files.sort(byPath),
+    passedOver: others.sort(byPath).map(({ path, reason }): PassedOver => ({ path, reason })),
+  };
+}
+
+class Attachments {
+  private readonly claimed = new Set<string>();
+  private readonly folders = new Set<string>();
+
+  noting(file: ReportFile): ReportFile {
+    if (file.allure) this.folders.add(dirname(file.absolute));
+    for (const name of file.allure?.attachments ?? []) this.claimed.add(join(dirname(file.absolute), name));
+    return file;
+  }
+
+  has(candidate: Candidate): boolean {
+    const { absolute } = candidate;
+    const isNamedSo = this.folders.has(dirname(absolute)) && /-attachment(\.|$)/.test(basename(absolute));
+    return !isAllureName(candidate) && (isNamedSo || this.claimed.has(absolute));
+  }
+}
+
+const PACK_HINT =
+  "Name a pack itself, with no reports beside it: `evidence verdict <pack>`. To join it with reports, import those first and name both packs.";
+
+const refusal = (path: string, what: string): UsageError =>
+  what === A_PACK ? new UsageError(`${path} is a pack, not a report`, PACK_HINT) : notAReport(path, what);
+
+/** An input with no report in it may be a shard that was lost, whatever the other inputs hold. */
+function refuseBarren(
+  inputs: readonly string[],
+  files: readonly ReportFile[],
+  others: readonly (Candidate & PassedOver)[],
+): void {
+  const excused = files.length > 0 ? others.filter(({ reason }) => reason === EXCLUDED || reason === ATTACHMENT) : [];
+  const fruitful = new Set([...files, ...excused].flatMap((file) => [...file.inputs]));
+  const barren = inputs.find((input) => !fruitful.has(input));
+  if (barren === undefined) return;
+  const held = others.filter((other) => other.inputs.has(barren));
+  const listed = held
+    .slice(0, 3)
+    .map(({ path, reason }) => `${path} (${reason})`)
+    .join(", ");
+  const more = held.length > 3 ? ` and ${plural(held.length - 3, "other file")}` : "";
+  throw new UsageError(
+    `${barren}: no report was found, only ${listed}${more}`,
+    held.some(({ reason }) => reason === A_PACK) ? PACK_HINT : FORMATS_HINT,
+  );
+}

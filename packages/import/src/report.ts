@@ -1,0 +1,60 @@
+import { RUN_ERROR_TAG } from "@evidence/core/facts";
+import type { StoredFinding } from "@evidence/core/generated/findings";
+import { Hits } from "@evidence/core/measures/hits";
+import { wentWrong } from "@evidence/pack/record/result";
+import { describeTest, type ImportedTest, type Reading } from "./tests/describe";
+import type { Failure, ReportedTest } from "./tests/reported";
+import { Span } from "./tests/span";
+
+export interface ReportedSource {
+  /** As the report wrote it. */
+  path: string;
+  /** The folders that the report says it is under. */
+  roots: readonly string[];
+  /** The folders that its language's build tools usually put it under. */
+  usualRoots: readonly string[];
+  hits: Hits;
+}
+
+/** What a reader found in one report. */
+export class Report {
+  readonly tests: ImportedTest[] = [];
+  readonly sources: ReportedSource[] = [];
+  readonly findings: StoredFinding[] = [];
+  readonly warnings = new Set<string>();
+  readonly span = new Span();
+  /** Why the findings are not all that there are. */
+  incomplete?: string;
+  /** How many tests have failed or broken so far, run errors included. */
+  failures = 0;
+
+  constructor(readonly reading: Reading) {}
+
+  test(test: ReportedTest): void {
+    const described = describeTest(test, this.reading);
+    this.span.include(test.start, described.duration_ms);
+    this.add(described);
+  }
+
+  /** A failure of the run that no test explains. */
+  runError(suite: string | undefined, name: string, failure: Failure, file?: string): void {
+    this.add({
+      ...describeTest({ suite, name, file, status: "broken", failure, duration_ms: 0 }, this.reading),
+      tags: [RUN_ERROR_TAG],
+    });
+  }
+
+  source(
+    path: string,
+    { roots = [], usualRoots = [] }: Partial<Pick<ReportedSource, "roots" | "usualRoots">> = {},
+  ): Hits {
+    const hits = new Hits();
+    this.sources.push({ path, roots, usualRoots, hits });
+    return hits;
+  }
+
+  private add(test: ImportedTest): void {
+    this.tests.push(test);
+    if (wentWrong(test.status)) this.failures++;
+  }
+}

@@ -1,0 +1,36 @@
+import { readFileSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import { checkCatalog } from "@evidence/core/catalog/check";
+import { decodeText } from "@evidence/core/decode";
+import { UsageError } from "@evidence/core/errors";
+import type { CatalogSnapshot } from "@evidence/core/facts";
+import { sha256Hex } from "@evidence/core/hash";
+import { parseYaml, YamlError } from "@evidence/core/yaml";
+import { named } from "@evidence/pack/fs-errors";
+
+export interface Snapshot extends CatalogSnapshot {
+  source: string;
+  bytes: Uint8Array;
+}
+
+export function snapshotCatalog(path: string, cwd: string): Snapshot {
+  const { bytes, value } = readYaml(path, cwd);
+  const { catalog, problems } = checkCatalog(value);
+  if (catalog) return { catalog, bytes, sha256: sha256Hex(bytes), source: basename(path) };
+  const faults = problems.map(({ code, message }) => `${message} (${code})`).join("; ");
+  throw new UsageError(
+    `${path} is not a valid catalog: ${faults}`,
+    problems[0]?.hint ?? `\`evidence lint --catalog ${path}\` shows the lines.`,
+  );
+}
+
+function readYaml(path: string, cwd: string): { bytes: Uint8Array; value: unknown } {
+  try {
+    const bytes = readFileSync(resolve(cwd, path));
+    return { bytes, value: parseYaml(decodeText(bytes)) };
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw named(`cannot read the catalog ${path}`, error);
+    const line = error instanceof YamlError && error.position ? `:${error.position.line}` : "";
+    throw new UsageError(`${path}${line}: ${error.message} (catalog.parse)`, error.hint);
+  }
+}

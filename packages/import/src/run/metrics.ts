@@ -1,0 +1,39 @@
+import { UsageError } from "@evidence/core/errors";
+import type { Catalog } from "@evidence/core/generated/catalog";
+import type { StoredMetric } from "@evidence/core/generated/run";
+import { isNumeric, typeFault } from "@evidence/core/metrics/types";
+import { didYouMean, quotedList } from "@evidence/core/suggest";
+import { byCodeUnit, own } from "@evidence/core/values";
+
+const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?$/i;
+
+/** The `metrics` of run.yaml, from values as they were typed. */
+export function storedMetrics(
+  given: Readonly<Record<string, string>>,
+  catalog: Catalog | undefined,
+): Record<string, StoredMetric> {
+  const entries = Object.entries(given).sort(([a], [b]) => byCodeUnit(a, b));
+  return Object.fromEntries(entries.map(([name, text]) => [name, storedMetric(name, text, catalog)]));
+}
+
+function storedMetric(name: string, text: string, catalog: Catalog | undefined): StoredMetric {
+  const number = NUMBER.test(text.trim()) ? Number(text) + 0 : undefined;
+  if (!catalog) return number === undefined ? { value: text, type: "string" } : { value: number, type: "decimal" };
+
+  const metric = own(catalog.metrics, name);
+  const known = Object.keys(catalog.metrics);
+  if (!metric)
+    throw new UsageError(
+      `--metric ${name}: the catalog has no such metric`,
+      didYouMean(name, known) ?? `It has ${quotedList(known)}.`,
+    );
+  const { type, unit } = metric;
+  const value = isNumeric(type) ? (number ?? text) : text;
+  const fault = typeFault(value, metric);
+  if (fault)
+    throw new UsageError(
+      `--metric ${name} is of type ${type}: ${fault}`,
+      "Write digits alone, with a point before any decimals.",
+    );
+  return { value, type, ...(unit !== undefined && { unit }) };
+}

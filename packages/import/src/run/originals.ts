@@ -1,0 +1,66 @@
+import { createHash } from "node:crypto";
+import { dirname, relative, sep } from "node:path";
+import { UsageError } from "@evidence/core/errors";
+import { REPORT_INDEX_PATH, storedReports } from "@evidence/core/measures/reports";
+import { blocksOf } from "@evidence/pack/blocks";
+import type { Entry } from "@evidence/pack/entry";
+import { Names } from "@evidence/pack/names";
+import type { ReadReport } from "../distinct-reports";
+import { slashed } from "../paths";
+import type { ReportFile } from "../read-file";
+
+const [FOLDER, INDEX_NAME = ""] = REPORT_INDEX_PATH.split("/");
+
+/** The pack's `reports/`: each original, and their index. */
+export function* originalEntries(reports: readonly ReadReport[]): Iterable<Entry> {
+  const files = reports.flatMap((report) => report.files);
+  const names = namesInPack(files);
+  const index = reports.map(({ format, sha256, files }) => ({
+    format: format.id,
+    kind: format.kind,
+    sha256,
+    files: files.flatMap((file) => names.get(file) ?? []),
+  }));
+  yield { path: REPORT_INDEX_PATH, content: `${JSON.stringify(storedReports(index), null, 2)}\n` };
+  for (const file of files)
+    yield { path: `${FOLDER}/${names.get(file)}`, content: file.kept ? Buffer.concat(file.kept) : unchanged(file) };
+}
+
+/** From the folder that they have in common, so that where it lies makes no difference; failing that, numbered. */
+function namesInPack(files: readonly ReportFile[]): Map<ReportFile, string> {
+  const base = files.reduce(
+    (folder, { absolute }) => commonFolder(folder, absolute),
+    dirname(files[0]?.absolute ?? ""),
+  );
+  const names = new Map(files.map((file) => [file, slashed(relative(base, file.absolute))]));
+  if (fitInAPack([...names.values()])) return names;
+  return new Map(
+    [...names].map(([file, name], index) => [file, `${index + 1}-${name.replace(/[^\w.-]/g, "_").slice(-100)}`]),
+  );
+}
+
+const commonFolder = (folder: string, path: string): string =>
+  path.startsWith(folder + sep) || dirname(folder) === folder ? folder : commonFolder(dirname(folder), path);
+
+function fitInAPack(paths: readonly string[]): boolean {
+  const names = new Names("");
+  try {
+    for (const path of [INDEX_NAME, ...paths]) names.claim(path, "file");
+  } catch {
+    return false;
+  }
+  return !paths.some((path) => path.endsWith(`/${INDEX_NAME}`));
+}
+
+async function* unchanged({ absolute, path, sha256 }: ReportFile): AsyncIterable<Uint8Array> {
+  const hash = createHash("sha256");
+  for await (const block of blocksOf({ file: absolute })) {
+    hash.update(block);
+    yield block;
+  }
+  if (hash.digest("hex") !== sha256)
+    throw new UsageError(
+      `${path} changed while it was being imported`,
+      "Wait until the tests have finished, and try again.",
+    );
+}

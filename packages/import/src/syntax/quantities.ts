@@ -1,0 +1,43 @@
+import { parseTime } from "@evidence/core/formats";
+
+/** In any locale: `1.5`, `1,5`, `1,234.5`, `1.234,5`, `1 234,5`. One separator alone is the decimal point. */
+export function decimal(text: string | undefined): number | undefined {
+  if (!text?.trim()) return undefined;
+  let value = Number(text);
+  if (Number.isNaN(value)) {
+    const bare = text
+      .replace(/[\s'’]|s$/g, "")
+      .replace(/[\u0660-\u0669\u06f0-\u06f9]/g, (digit) => String(digit.charCodeAt(0) % 16));
+    const separators = bare.match(/[.,٫٬]/g) ?? [];
+    const onlyGroups = separators.length > 1 && new Set(separators).size === 1;
+    const parts = bare.split(/[.,٫٬]/);
+    const fraction = onlyGroups || parts.length === 1 ? "" : `.${parts.pop()}`;
+    value = Number(parts.join("") + fraction);
+  }
+  return Number.isFinite(value) ? value : undefined;
+}
+
+export function secondsAsMs(text: string | undefined): number | undefined {
+  const seconds = decimal(text);
+  return seconds === undefined ? undefined : seconds * 1000;
+}
+
+/** A line number, or a count of lines or branches. */
+export function wholeNumber(value: unknown): number | undefined {
+  const number = typeof value === "string" && value.trim() !== "" ? Number(value) : value;
+  return typeof number === "number" && Number.isSafeInteger(number) && number >= 0 ? Math.abs(number) : undefined;
+}
+
+const ZONED = /(Z|[+-]\d\d:\d\d)$/i;
+const HTTP_DATE = /^\w{3}, \d\d? \w{3} \d{4} \d\d:\d\d:\d\d GMT$/;
+/** As milliseconds this is in 1973, and as seconds in 5138. */
+const LATEST_IN_SECONDS = 1e11;
+
+/** Milliseconds since the epoch. A time with no zone is UTC, so that the machine that reads it makes no difference. */
+export function instant(value: unknown): number | undefined {
+  if (typeof value === "number") return value < LATEST_IN_SECONDS ? value * 1000 : value;
+  if (typeof value !== "string") return undefined;
+  if (HTTP_DATE.test(value)) return Date.parse(value) || undefined;
+  const text = value.replace(",", ".").replace(/(:\d\d(?:\.\d+)?) ?([+-]\d\d):?(\d\d)$/, "$1$2:$3");
+  return parseTime(ZONED.test(text) ? text : `${text}Z`);
+}

@@ -1,0 +1,119 @@
+import { SaxesParser } from "saxes";
+import { KEPT_OUTPUT_CHARACTERS, MAX_NESTING, MAX_TOKEN_CHARACTERS } from "../limits";
+import { lineAt } from "./lines";
+import { Malformed } from "./malformed";
+
+export class XmlElement {
+  text = "";
+  /** Those that no visitor took. */
+  readonly children: XmlElement[] = [];
+
+  constructor(
+    /** Without any prefix. A comment directly in the root is an element named `#comment`. */
+    readonly name: string,
+    readonly attributes: Readonly<Record<string, string>>,
+    readonly parent: XmlElement | undefined,
+    readonly line: number,
+  ) {}
+
+  /** The first element at that path of names. */
+  child(name: string, ...path: string[]): XmlElement | undefined {
+    const child = this.children.find((element) => element.name === name);
+    return path[0] === undefined ? child : child?.child(path[0], ...path.slice(1));
+  }
+}
+
+/** Is given each element as it ends. An element stays in its parent only if this returns `"keep"`, so memory stays flat. */
+export type XmlVisitor = (element: XmlElement) => "keep" | undefined;
+
+/** Lets through the control characters that runners copy from test output, raw or as references, and nothing else. */
+class Parser extends SaxesParser<{ xmlns: false }> {
+  private recent = "";
+  private written = 0;
+
+  feed(chunk: string): void {
+    this.recent = this.recent.slice(-16) + chunk;
+    this.written += chunk.length;
+    this.write(chunk);
+  }
+
+  override fail(message: string): this {
+    const at = this.recent.length - (this.written - this.position);
+    const before = this.recent.slice(Math.max(0, at - 16), at);
+    if (message === "disallowed character." && !before.endsWith("<")) return this;
+    if (message === "malformed character entity." && /&#x?[\da-f]+;$/i.test(before)) return this;
+    throw new Malformed(`it is cut or malformed XML: ${message.slice(0, 200).replace(/\.$/, "")}`, this.line);
+  }
+}
+
+/** Checks the whole document, and returns its root. `visitorFor` is asked once, and gives none to stop there. */
+export async function readXml(
+  chunks: Iterable<string>,
+  visitorFor: (root: XmlElement) => Promise<XmlVisitor | undefined>,
+): Promise<XmlElement | undefined> {
+  const tree = new TreeBuilder();
+  let visit: XmlVisitor | undefined;
+  for (const chunk of chunks) {
+    tree.feed(chunk);
+    if (!tree.root) continue;
+    visit ??= await visitorFor(tree.root);
+    if (!visit) return undefined;
+    for (const element of tree.ended.splice(0)) if (visit(element)) element.parent?.children.push(element);
+  }
+  tree.parser.close();
+  return tree.root;
+}
+
+class TreeBuilder {
+  readonly parser = new Parser({ xmlns: false });
+  readonly ended: XmlElement[] = [];
+  root: XmlElement | undefined;
+  private open: XmlElement | undefined;
+  private depth = 0;
+  private sinceLastEnd = 0;
+  private hasBegun = false;
+
+  constructor() {
+    this.parser.on("opentag", ({ name, attributes }) => this.start(name, attributes));
+    this.parser.on("closetag", () => this.end());
+    this.parser.on("text", (text) => this.addText(text));
+    this.parser.on("cdata", (text) => this.addText(text));
+    this.parser.on("comment", (text) => {
+      if (this.depth !== 1) return;
+      this.start("#comment", {});
+      this.addText(text);
+      this.end();
+    });
+  }
+
+  feed(chunk: string): void {
+    // Templates often leave a blank line above the declaration, where XML allows none.
+    const text = this.hasBegun ? chunk : chunk.trimStart();
+    this.parser.line += lineAt(chunk, chunk.length - text.length) - 1;
+    this.hasBegun ||= text !== "";
+    const seen = this.ended.length;
+    this.parser.feed(text);
+    this.sinceLastEnd = this.ended.length > seen ? 0 : this.sinceLastEnd + text.length;
+    if (this.sinceLastEnd > MAX_TOKEN_CHARACTERS)
+      throw new Malformed(`an element has more than ${MAX_TOKEN_CHARACTERS} characters`, this.parser.line);
+  }
+
+  private start(name: string, attributes: Record<string, string>): void {
+    const { line } = this.parser;
+    if (++this.depth > MAX_NESTING) throw new Malformed(`it nests deeper than ${MAX_NESTING} levels`, line);
+    this.open = new XmlElement(name.slice(name.indexOf(":") + 1), attributes, this.open, line);
+    this.root ??= this.open;
+  }
+
+  private end(): void {
+    if (this.open) this.ended.push(this.open);
+    this.open = this.open?.parent;
+    this.depth--;
+  }
+
+  private addText(text: string): void {
+    const { open } = this;
+    // Indentation is not kept, or a suite would gather a piece for each of its tests.
+    if (open && open.text.length <= KEPT_OUTPUT_CHARACTERS && (open.text !== "" || /\S/.test(text))) open.text += text;
+  }
+}

@@ -1,0 +1,34 @@
+import { isRunError } from "@evidence/core/test-identity";
+import { byCodeUnit } from "@evidence/core/values";
+import { groupedBy } from "../group";
+import { describeAttempt, disagree, type ImportedTest } from "./describe";
+
+const byId = (a: ImportedTest, b: ImportedTest): number => byCodeUnit(a.id, b.id);
+
+/** Takes the tests of each report, and returns them in order of id, each with an id of its own. */
+export function gatherTests(byReport: readonly ImportedTest[][], mergesRetries: boolean): ImportedTest[] {
+  // The sort is stable, so namesakes end up side by side and in their first order.
+  const tests = byReport.flat().sort(byId);
+  if (tests.every((test, index) => test.id !== tests[index + 1]?.id)) return tests;
+  return [...groupedBy(tests, ({ id }) => id)]
+    .map((namesakes) => (mergesRetries ? asRetries(namesakes) : namesakes))
+    .flatMap((namesakes) => namesakes.map((test, index) => (index > 0 ? { ...test, id: `${test.id}-${index}` } : test)))
+    .sort(byId);
+}
+
+/** Tests that are known to be in two files are not one test, and nor are run errors. */
+function asRetries(namesakes: ImportedTest[]): ImportedTest[] {
+  const isOneFile = new Set(namesakes.flatMap(({ file }) => file ?? [])).size <= 1;
+  return [...groupedBy(namesakes, (test) => (isRunError(test) ? test : isOneFile || test.file))].map(asOneTest);
+}
+
+function asOneTest(runs: [ImportedTest, ...ImportedTest[]]): ImportedTest {
+  if (runs.length === 1) return runs[0];
+  if (runs.every(({ start }) => start !== undefined)) runs.sort((a, b) => (a.start ?? 0) - (b.start ?? 0));
+  // A rerun that leaves a test out says nothing of it.
+  const ran = runs.filter(({ status }) => status !== "skipped");
+  const last = ran.at(-1) ?? runs[0];
+  if (ran.length < 2) return last;
+  const attempts = ran.flatMap((run) => run.attempts ?? describeAttempt(run));
+  return { ...last, attempts, flaky: disagree(attempts) || ran.some(({ flaky }) => flaky) };
+}

@@ -1,0 +1,58 @@
+import type { Status } from "@evidence/core/generated/result";
+
+export interface Failure {
+  /** By default, the first line of the stack. */
+  message?: string;
+  type?: string;
+  stack?: string;
+  expected?: string;
+  actual?: string;
+}
+
+export interface Outcome {
+  status: Status;
+  duration_ms?: number;
+}
+
+export interface ReportedStep extends Outcome {
+  name: string;
+  failure?: Failure;
+}
+
+/** A test as a reader found it. Texts and numbers are tidied afterwards, so a reader hands them on as they are. */
+export interface ReportedTest extends Outcome {
+  suite?: string;
+  name?: string;
+  /** Part of the id, for a format whose suite names do not tell files apart. */
+  scope?: string;
+  file?: string;
+  line?: number;
+  /** Milliseconds since the epoch. */
+  start?: number;
+  tags?: readonly string[];
+  /** Oldest first, the last one included. */
+  attempts?: readonly Outcome[];
+  /** For a format that says so without listing the attempts. */
+  flaky?: boolean;
+  failure?: Failure;
+  steps?: readonly ReportedStep[];
+  stdout?: string;
+  stderr?: string;
+}
+
+/** Reads a format's words for outcomes, in any letter case. An unknown outcome is broken. */
+export function statusWords(words: Partial<Record<Status, string>>): (word: unknown) => Status {
+  const statuses = ["passed", "failed", "skipped"] as const;
+  const table = new Map(statuses.flatMap((status) => (words[status]?.split(" ") ?? []).map((word) => [word, status])));
+  return (word) => table.get(String(word).toLowerCase()) ?? "broken";
+}
+
+export const joinSuites = (names: readonly (string | undefined)[]): string => names.filter(Boolean).join(" > ");
+
+/** .NET's runners repeat the class at the start of a test's name. */
+export const withoutClass = (name: string | undefined, className: string | undefined): string | undefined =>
+  className && name?.startsWith(`${className}.`) ? name.slice(className.length + 1) : name;
+
+/** A category is a tag as it is; any other trait is `name=value`. */
+export const traitTag = (name = "", value = ""): string =>
+  /^(test)?(category|tag)$/i.test(name) ? value : value ? `${name}=${value}` : name;
