@@ -24,6 +24,7 @@ const FORMATS = {
   markdown: async (judgements) => (await import("@evidence/report/markdown")).markdown(judgements),
   github: async (judgements) => (await import("@evidence/report/github")).github(judgements),
   junit: async (judgements) => (await import("@evidence/report/junit")).junit(judgements),
+  html: async (judgements, context) => (await import("@evidence/report/html")).html(judgements, context),
   details: async (judgements) => (await import("@evidence/report/details")).details(judgements),
   correction: async (judgements, { rerunCommand }) =>
     (await import("@evidence/report/correction")).correction(judgements, { rerunCommand }),

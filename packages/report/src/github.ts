@@ -55,7 +55,9 @@ function offenderAnnotations(gates: readonly Gate[]): Annotation[] {
   for (const gate of gates) {
     for (const offender of gate.offenders.listed) {
       const key = JSON.stringify([offender.id, offender.file, offender.line, offender.pointer]);
-      if (offender.file && !annotations.has(key)) annotations.set(key, offenderAnnotation(offender, gate));
+      // A whole file, such as one with uncovered lines, is named by its gate.
+      const hasPlace = offender.file && (offender.line || offender.kind !== "file");
+      if (hasPlace && !annotations.has(key)) annotations.set(key, offenderAnnotation(offender, gate));
     }
   }
   return [...annotations.values()].slice(0, MAX_ANNOTATED_OFFENDERS);

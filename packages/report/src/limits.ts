@@ -14,7 +14,10 @@ export const MAX_ANNOTATED_OFFENDERS = 50;
 export const CORRECTION_BYTES = 32_768;
 
 /** Of all the screenshots in one HTML report, before base64. */
-export const MAX_SCREENSHOT_BYTES = 20 * 2 ** 20;
+export const MAX_EMBEDDED_BYTES = 20 * 2 ** 20;
+
+/** A larger screenshot is left out, so that it does not crowd out the others. */
+export const MAX_SCREENSHOT_BYTES = 5 * 2 ** 20;
 
 /** Of one failure's text in the HTML report, in characters. */
 export const MAX_FAILURE_LENGTH = 8000;

@@ -1,4 +1,5 @@
 import type { GateExplanation, GateVerdict, Judgement, VerdictError } from "@evidence/core/generated/judgement";
+import { MAX_TERMINAL_OFFENDERS } from "../limits";
 import { counted, decimal, quantity } from "./numbers";
 import { oneLine, present } from "./text";
 
@@ -23,8 +24,12 @@ export const boundsOf = ({ expected }: Gate): number[] =>
 
 const isDifference = (gate: Gate) => gate.baseline !== undefined;
 
-const shown = (value: number | string | boolean, gate: Gate) =>
-  oneLine(typeof value === "number" ? quantity(value, gate, boundsOf(gate), isDifference(gate)) : String(value));
+function shown(value: number | string | boolean, gate: Gate): string {
+  if (typeof value !== "number") return oneLine(String(value));
+  if (gate.op === "each") return counted(value, "exception");
+  if (gate.op === "schema") return counted(value, "invalid file");
+  return oneLine(quantity(value, gate, boundsOf(gate), isDifference(gate)));
+}
 
 /** What the gate reads, in the policy's own terms. */
 export function subjectOf(gate: Gate): string {
@@ -35,39 +40,19 @@ export function subjectOf(gate: Gate): string {
     metric ?? expr ?? file ?? over,
     isDifference(gate) && "vs baseline",
     where && `where ${where}`,
+    // A failed check passes when it is left to the gates on tests, and its message says so.
+    gate.status === "pass" && op === "equals" && gate.actual !== gate.expected && gate.message && `(${gate.message})`,
   ];
   return oneLine(present(parts).join(" "));
 }
 
 export function expectedOf(gate: Gate): string {
   const values = [gate.expected].flat().map((value) => shown(value, gate));
-  switch (gate.op) {
-    case "equals":
-    case "expr":
-      return values.join();
-    case "min":
-      return `≥ ${values}`;
-    case "max":
-      return `≤ ${values}`;
-    case "range":
-      return values.join(" to ");
-    case "in":
-      return oneLine(values.join(" or "));
-    case "each":
-      return "all hold";
-    case "schema":
-      return "all valid";
-  }
+  const sign = gate.op === "min" ? "≥ " : gate.op === "max" ? "≤ " : "";
+  return oneLine(sign + values.join(gate.op === "range" ? " to " : " or "));
 }
 
-export function actualOf(gate: Gate): string {
-  const { op, actual } = gate;
-  if (actual === null) return "unknown";
-  if (op === "each" && typeof actual === "number")
-    return actual === 0 ? "all hold" : counted(actual, "does not", "do not");
-  if (op === "schema" && typeof actual === "number") return actual === 0 ? "all valid" : `${decimal(actual)} invalid`;
-  return shown(actual, gate);
-}
+export const actualOf = (gate: Gate): string => (gate.actual === null ? "no value" : shown(gate.actual, gate));
 
 /** The two values behind a difference, as in `80% → 79.5%`. */
 export function movementOf(gate: Gate): string | undefined {
@@ -80,8 +65,8 @@ export function movementOf(gate: Gate): string | undefined {
 /** `expected ≥ 80%, got 79.5%`, with what lies behind the value. */
 export function comparisonOf(gate: Gate): string {
   const aside = gate.stored === null ? movementOf(gate) : `the pack stores ${oneLine(String(gate.stored))}`;
-  const got = gate.actual === null ? "no value" : actualOf(gate);
-  return `expected ${expectedOf(gate)}, got ${got}${aside ? ` (${aside})` : ""}`;
+
+  return `expected ${expectedOf(gate)}, got ${actualOf(gate)}${aside ? ` (${aside})` : ""}`;
 }
 
 /** How much the gate judged, as in `12 of 340 tests`; nothing for a value of the whole run. */
@@ -106,4 +91,9 @@ export const errorLines = (error: VerdictError): string[] =>
 
 /** What there is to say of a gate that does not hold, apart from its values and offenders. */
 export const notesOf = (gate: Gate): string[] =>
-  present([gate.message && oneLine(gate.message, MAX_ERROR_LENGTH), ...errorLines(gate.error), ...uncheckedOf(gate)]);
+  present([
+    gate.message && oneLine(gate.message, MAX_ERROR_LENGTH),
+    ...errorLines(gate.error),
+    // The totals already count the tests that went unchecked.
+    ...(gate.scope.of === "files" ? uncheckedOf(gate).slice(0, MAX_TERMINAL_OFFENDERS) : []),
+  ]);

@@ -1,6 +1,6 @@
 import type { Offender, Offenders } from "@evidence/core/generated/judgement";
 import type { Gate } from "./gates";
-import { decimal } from "./numbers";
+import { counted, decimal } from "./numbers";
 import { excerpt, oneLine, present } from "./text";
 
 /** `file:line` and the place in the data, unless that only repeats the name. */
@@ -51,8 +51,12 @@ export function withListings(gates: readonly Gate[], limit: number): (Gate & Lis
   return gates.map((gate) => {
     const key = JSON.stringify(gate.offenders);
     const earlier = listedBy.get(key);
-    if (earlier) return { ...gate, listed: [], rest: [`the same ${decimal(gate.offenders.total)} as ${earlier}`] };
-    if (gate.offenders.total > 0 && limit > 0) listedBy.set(key, oneLine(gate.id));
+    const { total, listed } = gate.offenders;
+    if (earlier) {
+      const kind = listed[0]?.kind ?? "offender";
+      return { ...gate, listed: [], rest: [`the same ${total === 1 ? kind : counted(total, kind)} as ${earlier}`] };
+    }
+    if (total > 0 && limit > 0) listedBy.set(key, oneLine(gate.id));
     return { ...gate, ...firstOf(gate.offenders, limit) };
   });
 }

@@ -67,7 +67,7 @@ export function waiverStateOf({ state, until, tests }: WaiverVerdict): string {
 }
 
 export const waiverReasonOf = ({ reason, link }: WaiverVerdict): string =>
-  `${oneLine(reason)}${link ? ` (${oneLine(link)})` : ""}`;
+  present([oneLine(reason), link && oneLine(link)]).join(" ");
 
 export const waiverLineOf = (waiver: WaiverVerdict): string =>
   `waiver ${waiverStateOf(waiver)}: ${waiverReasonOf(waiver)}`;

@@ -1,21 +1,14 @@
-import { clip, printable } from "@evidence/core/text";
+import { clip, printable, spelledOut } from "@evidence/core/text";
 import { MAX_LINE_LENGTH } from "../limits";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it removes
 const COLOR_CODES = /\u001b\[[\d;]*m/g;
 
-/** What a CI runner obeys in a log: `::` at the start of a line, and `##[`, `##vso[` or `##teamcity[` anywhere. */
-const LOG_COMMANDS = /:(?=:)(?<=^[^\S\n]*:)|#(?=#\w{0,8}\[)/gm;
-
 const NOT_CHARACTERS = /[\p{Cs}\ufffe\uffff]/gu;
-
-export const spelledOut = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
 /** Text that neither a terminal nor a CI runner obeys, and that XML can hold. A runner's colours are dropped. */
 export const inert = (text: string): string =>
-  printable(text.replace(COLOR_CODES, "").replaceAll("\r\n", "\n"))
-    .replace(NOT_CHARACTERS, spelledOut)
-    .replace(LOG_COMMANDS, spelledOut);
+  printable(text.replace(COLOR_CODES, "").replaceAll("\r\n", "\n")).replace(NOT_CHARACTERS, spelledOut);
 
 export const oneLine = (text: string, limit = MAX_LINE_LENGTH): string =>
   clip(inert(text).replace(/\s+/g, " ").trim(), limit);

@@ -1,0 +1,34 @@
+import type { Offender } from "@evidence/core/generated/judgement";
+import { decimal } from "../wording/numbers";
+import { detailOf, locationOf, reasonOf } from "../wording/offenders";
+import { oneLine } from "../wording/text";
+import { type Content, h, type Markup } from "./markup";
+
+const SHOWN_AT_ONCE = 5;
+const MESSAGE_LINES = 3;
+const OUTPUT_LINES = 40;
+
+/** Opens that test in the list. */
+export const testLink = (id: string, name: string): Markup =>
+  h`<a href="#tests" data-test="${id}">${oneLine(name)}</a>`;
+
+/** The first few items, with the others a click away. `rest` stands for those that the report does not have. */
+export function foldedList(items: readonly Content[], rest: readonly string[]): Markup {
+  const list = (part: readonly Content[]) => h`<ul class="items">${part.map((item) => h`<li>${item}</li>`)}</ul>`;
+  const ending = rest.map((line) => h`<span class="muted">${line}</span>`);
+  if (items.length <= SHOWN_AT_ONCE + 1) return items.length + rest.length > 0 ? list([...items, ...ending]) : h``;
+  const folded = items.slice(SHOWN_AT_ONCE);
+  return h`${list(items.slice(0, SHOWN_AT_ONCE))}
+<details class="more"><summary>Show ${decimal(folded.length)} more</summary>${list([...folded, ...ending])}</details>`;
+}
+
+/** @param isListed false for a test that is not in this run's list. */
+export function offenderItem(offender: Offender, isListed = true): Markup {
+  const { kind, id, name } = offender;
+  const isTest = kind === "test" || kind === "postcondition";
+  const reason = [...reasonOf(offender, MESSAGE_LINES), ...(kind === "check" ? detailOf(offender, OUTPUT_LINES) : [])];
+  const isBrief = kind === "file" && reason.length === 1;
+  const why = isBrief ? h` <span class="muted">${reason}</span>` : h`<pre>${reason.join("\n")}</pre>`;
+  return h`${isTest && isListed ? testLink(id, name) : h`<span>${oneLine(name)}</span>`}
+<code class="muted">${locationOf(offender)}</code>${reason.length > 0 && why}`;
+}

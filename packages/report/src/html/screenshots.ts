@@ -1,0 +1,71 @@
+import type { PackFacts, Screenshot, TestFacts } from "@evidence/core/facts";
+import { MAX_EMBEDDED_BYTES, MAX_SCREENSHOT_BYTES } from "../limits";
+import { oneLine } from "../wording/text";
+import { isFailing, type Picture } from "./row";
+
+/** The bytes at a path from the pack's root. */
+export type ScreenshotReader = (path: string) => Uint8Array | undefined | Promise<Uint8Array | undefined>;
+
+/** Told from the content, and never SVG, which can hold a script. */
+const RASTER_SIGNATURES = { png: /^\x89PNG\r\n/, jpeg: /^\xff\xd8\xff/, gif: /^GIF8[79]a/, webp: /^RIFF.{4}WEBP/s };
+
+/** The pictures of each test, in step order. The most telling are read first, until the budget is spent. */
+export async function embedScreenshots(
+  { tests, screenshots }: Pick<PackFacts, "tests" | "screenshots">,
+  read: ScreenshotReader = () => undefined,
+): Promise<Map<string, Picture[]>> {
+  const candidates = tests.flatMap((test) => ranked(test, screenshots.get(test.id) ?? []));
+  const sources = new Map<Screenshot, string>();
+  let budget = MAX_EMBEDDED_BYTES;
+  for (const { screenshot } of candidates.toSorted((a, b) => a.rank - b.rank)) {
+    const bytes = await bytesOrNothing(read, screenshot.path);
+    const type = bytes && bytes.length <= MAX_SCREENSHOT_BYTES && rasterType(bytes);
+    if (!type) continue;
+    budget -= bytes.length;
+    if (budget < 0) break;
+    sources.set(screenshot, `data:image/${type};base64,${btoa(latin1(bytes))}`);
+  }
+
+  const pictures = new Map<string, Picture[]>();
+  for (const { id, screenshot } of candidates) {
+    const source = sources.get(screenshot);
+    const caption = source && oneLine(`Step ${screenshot.ordinal}: ${screenshot.step}`);
+    if (caption) pictures.set(id, [...(pictures.get(id) ?? []), { caption, source }]);
+  }
+  return pictures;
+}
+
+/** First where a test failed (or else where it stopped), then the rest of the failed tests, then the others. */
+function ranked(test: TestFacts, screenshots: readonly Screenshot[]) {
+  if (screenshots.length === 0) return [];
+  const failedSteps = new Set(test.steps.filter(isFailing).map(({ ordinal }) => ordinal));
+  const telling = screenshots.find(({ ordinal }) => failedSteps.has(ordinal)) ?? screenshots.at(-1);
+  return screenshots.map((screenshot) => ({
+    id: test.id,
+    screenshot,
+    rank: (isFailing(test) ? 0 : 2) + (screenshot === telling ? 0 : 1),
+  }));
+}
+
+/** A damaged picture must not cost the report. The test's row says that it is not shown. */
+async function bytesOrNothing(read: ScreenshotReader, path: string): Promise<Uint8Array | undefined> {
+  try {
+    return await read(path);
+  } catch {
+    return undefined;
+  }
+}
+
+function rasterType(bytes: Uint8Array): string | undefined {
+  const head = latin1(bytes.subarray(0, 12));
+  return Object.entries(RASTER_SIGNATURES).find(([, signature]) => signature.test(head))?.[0];
+}
+
+function latin1(bytes: Uint8Array): string {
+  const CHUNK = 8192;
+  let text = "";
+  for (let at = 0; at < bytes.length; at += CHUNK) {
+    text += Reflect.apply(String.fromCharCode, undefined, bytes.subarray(at, at + CHUNK));
+  }
+  return text;
+}
