@@ -58,7 +58,7 @@ export async function readXml(
     if (!tree.root) continue;
     visit ??= await visitorFor(tree.root);
     if (!visit) return undefined;
-    for (const element of tree.ended.splice(0)) if (visit(element)) element.parent?.children.push(element);
+    tree.handOver(visit);
   }
   tree.parser.close();
   return tree.root;
@@ -66,7 +66,7 @@ export async function readXml(
 
 class TreeBuilder {
   readonly parser = new Parser({ xmlns: false });
-  readonly ended: XmlElement[] = [];
+  private readonly ended: XmlElement[] = [];
   root: XmlElement | undefined;
   private open: XmlElement | undefined;
   private depth = 0;
@@ -96,6 +96,11 @@ class TreeBuilder {
     this.sinceLastEnd = this.ended.length > seen ? 0 : this.sinceLastEnd + text.length;
     if (this.sinceLastEnd > MAX_TOKEN_CHARACTERS)
       throw new Malformed(`an element has more than ${MAX_TOKEN_CHARACTERS} characters`, this.parser.line);
+  }
+
+  handOver(visit: XmlVisitor): void {
+    for (const element of this.ended) if (visit(element)) element.parent?.children.push(element);
+    this.ended.length = 0;
   }
 
   private start(name: string, attributes: Record<string, string>): void {

@@ -5,7 +5,7 @@ import { wentWrong } from "@evidence/pack/record/result";
 import { KEPT_MESSAGE_CHARACTERS, KEPT_OUTPUT_CHARACTERS, KEPT_STACK_CHARACTERS } from "../limits";
 import { fromFolder } from "../paths";
 import { wholeNumber } from "../syntax/quantities";
-import { stepId, testId } from "./id";
+import { SuiteIds, stepId } from "./id";
 import { lineIn } from "./place";
 import type { Failure, Outcome, ReportedStep, ReportedTest } from "./reported";
 
@@ -32,19 +32,20 @@ const tidy = (text: string | undefined, limit: number): string | undefined =>
 const duration = (ms: number | undefined): number | undefined =>
   ms !== undefined && ms >= 0 && ms <= Number.MAX_SAFE_INTEGER ? Math.abs(Math.round(ms * 1000) / 1000) : undefined;
 
-let lastSuite = "";
+/** Neighbours share their suite's name and the work on it. */
+let last = { written: "", ids: new SuiteIds("") };
 
 export function describeTest(test: ReportedTest, { cwd, keepsOutput }: Reading): ImportedTest {
-  // Neighbours share one copy.
-  if (test.suite !== lastSuite) lastSuite = detached(test.suite?.trim() ?? "");
-  const suite = lastSuite;
+  const written = test.suite ?? "";
+  if (written !== last.written) last = { written, ids: new SuiteIds(detached(written.trim())) };
+  const { ids } = last;
   const name = detached(test.name?.trim() ?? "");
   const attempts = test.attempts && test.attempts.length > 1 ? test.attempts.map(describeAttempt) : undefined;
   return {
-    id: testId(suite, name, test.scope),
+    id: ids.idOf(name, test.scope),
     status: test.status,
     name: name || undefined,
-    suite: suite || undefined,
+    suite: ids.suite || undefined,
     file: test.file ? detached(fromFolder(cwd, test.file)) : undefined,
     line: wholeNumber(test.line ?? lineIn(test.failure?.stack, test.file)) || undefined,
     start: test.start,
@@ -82,7 +83,11 @@ function stepsOf({ status, failure, steps = [] }: ReportedTest): StepDescription
 }
 
 function describeStep(step: ReportedStep, ofTest: Failure = {}): StepDescription {
-  const described = { id: stepId(step.name), status: step.status, duration_ms: duration(step.duration_ms) };
+  const described: StepDescription = {
+    id: stepId(step.name),
+    status: step.status,
+    duration_ms: duration(step.duration_ms),
+  };
   if (!wentWrong(step.status)) return described;
   const failure = step.failure?.message || step.failure?.stack ? step.failure : ofTest;
   const stack = tidy(failure.stack, KEPT_STACK_CHARACTERS);

@@ -7,8 +7,10 @@ const byId = (a: ImportedTest, b: ImportedTest): number => byCodeUnit(a.id, b.id
 
 /** Takes the tests of each report, and returns them in order of id, each with an id of its own. */
 export function gatherTests(byReport: readonly ImportedTest[][], mergesRetries: boolean): ImportedTest[] {
+  const tests: ImportedTest[] = [];
+  for (const some of byReport) for (const test of some) tests.push(test);
   // The sort is stable, so namesakes end up side by side and in their first order.
-  const tests = byReport.flat().sort(byId);
+  tests.sort(byId);
   if (tests.every((test, index) => test.id !== tests[index + 1]?.id)) return tests;
   return [...groupedBy(tests, ({ id }) => id)]
     .map((namesakes) => (mergesRetries ? asRetries(namesakes) : namesakes))

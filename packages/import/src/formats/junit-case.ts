@@ -1,0 +1,94 @@
+import type { Status } from "@evidence/core/generated/result";
+import { instant, secondsAsMs, wholeNumber } from "../syntax/quantities";
+import type { XmlElement } from "../syntax/xml";
+import { type Failure, type Outcome, type ReportedTest, statusWords } from "../tests/reported";
+
+/** What a test takes from the suites around it. */
+export interface Surroundings {
+  name: string | undefined;
+  /** The names of them all. */
+  path: string;
+  file: string | undefined;
+  start: number | undefined;
+  tags: readonly string[];
+}
+
+const declaredStatus = statusWords({
+  passed: "run passed pass success successful succeeded ok completed flaky 0",
+  failed: "failed fail failure",
+  skipped: "disabled notrun not_run skipped skip ignored pending untested suppressed todo",
+});
+
+export function testOf(testcase: XmlElement, suite: Surroundings): ReportedTest {
+  const { name, classname, file, line, time, timestamp, status, result } = testcase.attributes;
+  const declared = declaredOutcome(status, result);
+  // Every key is there from the start: objects of one shape keep this, the hottest path, optimised.
+  const test: ReportedTest = {
+    suite: suiteName(classname, name, suite),
+    name,
+    status: declared,
+    file: file ?? suite.file,
+    line: wholeNumber(line),
+    start: instant(timestamp) ?? suite.start,
+    duration_ms: secondsAsMs(time),
+    tags: suite.tags,
+    failure: declared === "broken" ? { message: `The report gives the status "${status}".` } : undefined,
+    attempts: undefined,
+    stdout: undefined,
+    stderr: undefined,
+  };
+  if (testcase.children.length > 0) addDetails(test, testcase);
+  return test;
+}
+
+/** The class, unless it is `node --test`'s constant, or only the test's title again as Jest and Mocha write it. */
+function suiteName(classname: string | undefined, name = "", suite: Surroundings): string | undefined {
+  if (classname === "test") return suite.path;
+  if (!classname || classname === suite.name) return suite.name;
+  const isTitle = name.endsWith(classname) && (name === classname || name.endsWith(` ${classname}`));
+  return isTitle ? suite.name : classname;
+}
+
+/** GoogleTest marks a skipped test as run, with the `result` skipped. */
+const declaredOutcome = (status: string | undefined, result: string | undefined): Status =>
+  result === "skipped" || result === "suppressed" ? "skipped" : status ? declaredStatus(status) : "passed";
+
+function addDetails(test: ReportedTest, testcase: XmlElement): void {
+  const faults: XmlElement[] = [];
+  const retries: XmlElement[] = [];
+  for (const child of testcase.children) {
+    const { name, text } = child;
+    if (name === "failure" || name === "error") faults.push(child);
+    else if (name === "skipped") test.status = test.status === "failed" ? "failed" : "skipped";
+    else if (name === "system-out") test.stdout = (test.stdout ?? "") + text;
+    else if (name === "system-err") test.stderr = (test.stderr ?? "") + text;
+    else if (name === "properties") test.tags = [...(test.tags ?? []), ...tagsIn(testcase)];
+    else if (/^(flaky|rerun)(Failure|Error)$/.test(name)) retries.push(child);
+  }
+  if (faults.length > 0) {
+    test.status = testcase.child("failure") ? "failed" : "broken";
+    test.failure = failureOf(faults);
+  }
+  if (retries.length === 0) return;
+  // Surefire describes the attempt that passed, or else the first.
+  const [own, others] = [{ status: test.status, duration_ms: test.duration_ms }, retries.map(attemptOf)];
+  test.attempts = faults.length > 0 ? [own, ...others] : [...others, own];
+}
+
+const attemptOf = ({ name, attributes }: XmlElement): Outcome => ({
+  status: name.endsWith("Failure") ? "failed" : "broken",
+  duration_ms: secondsAsMs(attributes.time),
+});
+
+export function failureOf(faults: readonly XmlElement[]): Failure {
+  const first = faults.find(({ name }) => name === "failure") ?? faults[0];
+  const texts = faults.map(
+    (fault) => fault.text || fault.child("stackTrace")?.text || (fault !== first && fault.attributes.message) || "",
+  );
+  return { message: first?.attributes.message, type: first?.attributes.type, stack: texts.join("\n\n") };
+}
+
+export const tagsIn = (owner: XmlElement): string[] =>
+  (owner.child("properties")?.children ?? [])
+    .filter(({ attributes }) => /^(tags?|(test)?categor(y|ies)|markers?)$/i.test(attributes.name ?? ""))
+    .flatMap(({ attributes, text }) => (attributes.value ?? text).split(/,|\s(?=@)/));
