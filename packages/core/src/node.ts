@@ -1,1 +1,2 @@
-export {};
+export { loadPackFacts } from "./node/load";
+export { validate } from "./node/validate";

@@ -1,10 +1,30 @@
-import { UsageError } from "@evidence/core/errors";
-import { defineCommand } from "../command";
+import { isUrl, printableLocation } from "@evidence/core/node/location";
+import { parseProfile, validateAt } from "@evidence/core/node/validate";
+import { restoreInterrupted } from "@evidence/pack/recover";
+import { defineCommand, JSON_FLAG } from "../command";
+import { CONFIG_FLAG, loadConfig } from "../config";
+import { print, printJson, warn } from "../console";
+import { withProgress } from "../progress";
+import { validationView } from "../validation-view";
 
 export default defineCommand({
-  args: "",
-  summary: "Not built yet",
-  flags: {},
-  examples: [],
-  run: () => Promise.reject(new UsageError("not built yet")),
+  args: "<pack>",
+  summary: "Check that a pack, live, sealed or at a URL, keeps to the format",
+  flags: {
+    profile: { value: "L0|L1", help: "L0 is the run and its results; L1 adds logs, steps and failure records" },
+    ...CONFIG_FLAG,
+    ...JSON_FLAG,
+  },
+  examples: ["evidence validate nightly.evidence", "evidence validate nightly.evidence --profile L1 --json"],
+  async run({ args: [pack = ""], flags }) {
+    const { defaultProfile = "L0" } = await loadConfig(flags.config);
+    const profile = parseProfile(flags.profile ?? defaultProfile);
+    if (!isUrl(pack) && (await restoreInterrupted(pack))) warn(`${pack} was put back after an interrupted seal`);
+    const report = await withProgress((progress) =>
+      validateAt(pack, profile, (done, total) => progress("reading", done, total)),
+    );
+    if (flags.json) printJson(report);
+    else print(validationView(printableLocation(pack), report));
+    return report.valid ? 0 : 1;
+  },
 });

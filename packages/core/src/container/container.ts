@@ -6,6 +6,8 @@ import type { FileIndex } from "./file-tree";
  * Whatever stops a file being read, its absence included, throws a `ContainerError`.
  */
 export interface Container {
+  /** What errors call it. */
+  readonly name?: string;
   readonly index: FileIndex;
   /** What was odd, but harmless, when it was opened. */
   readonly warnings?: readonly Diagnostic[];
@@ -20,3 +22,6 @@ export interface Container {
   sealedSha256?(): Promise<string>;
   close(): Promise<void>;
 }
+
+export const inReadingOrder = (container: Container, paths: readonly string[]): readonly string[] =>
+  container.plan?.(paths) ?? paths;

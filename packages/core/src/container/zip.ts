@@ -26,7 +26,7 @@ class Zip implements Container {
 
   constructor(
     private readonly source: ByteSource,
-    private readonly pack: string,
+    readonly name: string,
     private readonly checksums: Checksums,
     readonly index: FileTree<ZipEntry>,
   ) {
@@ -36,7 +36,7 @@ class Zip implements Container {
 
   async read(path: string): Promise<Uint8Array> {
     const entry = this.#entry(path);
-    refuseUnholdable(this.pack, path, entry.size);
+    refuseUnholdable(this.name, path, entry.size);
     this.#charge("read", path, entry);
     return isSmall(entry) ? this.#readSmall(path, entry) : collect(this.stream(path), entry.size);
   }
@@ -73,12 +73,12 @@ class Zip implements Container {
 
   #entry(path: string): ZipEntry {
     const entry = this.index.file(path);
-    if (!entry) throw noSuchFile(this.pack, path);
+    if (!entry) throw noSuchFile(this.name, path);
     return entry;
   }
 
   #dataOf(path: string, entry: ZipEntry): EntryData {
-    return new EntryData(entry, this.checksums, (code, cause) => new ContainerError(code, this.pack, path, cause));
+    return new EntryData(entry, this.checksums, (code, cause) => new ContainerError(code, this.name, path, cause));
   }
 
   async #readSmall(path: string, entry: ZipEntry): Promise<Uint8Array> {
@@ -89,10 +89,12 @@ class Zip implements Container {
 
   /** Refuses a zip bomb by its recorded sizes, before inflating it. One that lies is stopped at its recorded size. */
   #charge(use: "read" | "hashed", path: string, { size, compressedSize }: ZipEntry): void {
-    this.#allowance[use] -= Math.max(0, size - compressedSize * USUAL_INFLATION);
-    if (this.#allowance[use] >= 0) return;
-    const cause = `it inflates from ${compressedSize} bytes to ${mebibytes(size)}, as a zip bomb does`;
-    throw new ContainerError("container.too_large", this.pack, path, cause);
+    const excess = Math.max(0, size - compressedSize * USUAL_INFLATION);
+    if (excess > this.#allowance[use]) {
+      const cause = `it inflates from ${compressedSize} bytes to ${mebibytes(size)}, as a zip bomb does`;
+      throw new ContainerError("container.too_large", this.name, path, cause);
+    }
+    this.#allowance[use] -= excess;
   }
 }
 

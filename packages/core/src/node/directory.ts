@@ -41,7 +41,14 @@ export function openDirectory(root: string): Container {
     }
   }
 
-  return { index, read, stream, sha256: (path) => sha256Of(stream(path), NATIVE_CHECKSUMS), close: async () => {} };
+  return {
+    name: root,
+    index,
+    read,
+    stream,
+    sha256: (path) => sha256Of(stream(path), NATIVE_CHECKSUMS),
+    close: async () => {},
+  };
 }
 
 function indexDirectory(root: string): FileTree<DiskFile> {

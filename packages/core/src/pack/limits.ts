@@ -23,7 +23,11 @@ export const MAX_NESTING = 200;
 /** Aliases may expand a file to this many values for each character in it. */
 export const MAX_VALUES_PER_CHARACTER = 20;
 
+/** Of one code, in one file. */
 export const MAX_PROBLEMS_PER_FILE = 100;
+
+/** Characters of each text of a failure record that are kept for explaining a verdict. */
+export const MAX_NOTE_LENGTH = 8000;
 
 /** How long a server may send nothing. */
 export const STALL_MS = 30_000;

@@ -1,0 +1,28 @@
+import { readFile } from "node:fs/promises";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { decodeText } from "@evidence/core/decode";
+import { messageOf, UsageError } from "@evidence/core/errors";
+import { type Config, isConfig } from "@evidence/core/generated/config";
+import { withShape } from "@evidence/core/pack/document";
+
+export const CONFIG_FLAG = {
+  config: { value: "file", help: "The JSON config (default: $EVIDENCE_CONFIG, else ~/.testmuai/evidence/config.json)" },
+} as const;
+
+/** An absent config is an empty one. A malformed or unreadable one is a usage error. */
+export async function loadConfig(flag: string | undefined): Promise<Config> {
+  const path = flag ?? (process.env.EVIDENCE_CONFIG || join(homedir(), ".testmuai", "evidence", "config.json"));
+  const refusal = (reason: string) =>
+    new UsageError(`${path}: the config cannot be read: ${reason}`, 'A config looks like {"defaultProfile": "L1"}.');
+  let value: unknown;
+  try {
+    value = JSON.parse(decodeText(await readFile(path)));
+  } catch (error) {
+    if (error instanceof Error && "code" in error && (error.code === "ENOENT" || error.code === "ENOTDIR")) return {};
+    throw refusal(messageOf(error));
+  }
+  const config = withShape({ state: "read", value }, isConfig);
+  if (config.state === "unreadable") throw refusal(config.reason);
+  return config.value;
+}

@@ -1,0 +1,45 @@
+import { type Container, inReadingOrder } from "../container/container";
+import type { FileIndex } from "../container/file-tree";
+import type { PackFacts, Parsed } from "../facts";
+import { isContained } from "../formats";
+import { EVERY_TEST } from "../named-files";
+import { byCodeUnit } from "../values";
+import { readData } from "./document";
+import { testFolder } from "./paths";
+
+const ATTACHMENTS = "attachments";
+const LABEL = /^[1-9]\d*-[\w.-]+$/;
+
+/** `PackFacts.files`, for the names that `namedFiles` gives. A file that two names share is parsed once. */
+export async function loadDataFiles(
+  container: Container,
+  names: readonly string[],
+  { isMerged = false } = {},
+): Promise<PackFacts["files"]> {
+  const pathsByName = names.map((name) => ({ name, paths: pathsNamed(name, container.index, isMerged) }));
+  const parsed = new Map<string, Parsed<unknown>>();
+  for (const path of inReadingOrder(container, [...new Set(pathsByName.flatMap(({ paths }) => paths))])) {
+    parsed.set(path, await readData(container, path));
+  }
+  const withContent = (path: string): [string, Parsed<unknown>][] => {
+    const content = parsed.get(path);
+    return content ? [[path, content]] : [];
+  };
+  return new Map(pathsByName.map(({ name, paths }) => [name, new Map(paths.flatMap(withContent))]));
+}
+
+function pathsNamed(name: string, index: FileIndex, isMerged: boolean): string[] {
+  const below = (folders: string[], prefix: string) =>
+    folders.map((folder) => `${folder}/${name.slice(prefix.length)}`);
+  let paths = [name];
+  if (name.startsWith(EVERY_TEST)) paths = below(index.foldersIn("tests").map(testFolder), EVERY_TEST);
+  if (isMerged && name.startsWith(`${ATTACHMENTS}/`))
+    paths = below(withLabelled(ATTACHMENTS, index), `${ATTACHMENTS}/`);
+  return isContained(name) ? paths.filter((path) => index.hasFile(path)).sort(byCodeUnit) : [];
+}
+
+/** `folder`, and each folder that a merge, or a merge of merges, made in it. */
+function withLabelled(folder: string, index: FileIndex): string[] {
+  const labels = index.foldersIn(folder).filter((name) => LABEL.test(name));
+  return [folder, ...labels.flatMap((label) => withLabelled(`${folder}/${label}`, index))];
+}

@@ -1,0 +1,60 @@
+import { type Container, inReadingOrder } from "../container/container";
+import type { FileIndex } from "../container/file-tree";
+import type { FailureNote, Loaded, TestFacts } from "../facts";
+import { type FailureIndex, isFailureIndex } from "../generated/failure-index";
+import { clip } from "../text";
+import { readData, withShape } from "./document";
+import { INDEX_BYTES_PER_TEST, MAX_DOCUMENT_BYTES, MAX_NOTE_LENGTH } from "./limits";
+import { fieldsOf } from "./manifest";
+import { FAILURE_INDEX_PATH, recordPath, stepFolders } from "./paths";
+import { isFailing } from "./result-rules";
+
+export const maxIndexBytes = (index: FileIndex): number =>
+  MAX_DOCUMENT_BYTES + INDEX_BYTES_PER_TEST * index.foldersIn("tests").length;
+
+export async function loadFailureIndex(container: Container): Promise<Loaded<FailureIndex>> {
+  if (!container.index.hasFile(FAILURE_INDEX_PATH)) return { state: "absent" };
+  return withShape(await readData(container, FAILURE_INDEX_PATH, maxIndexBytes(container.index)), isFailureIndex);
+}
+
+/** What the records of the failed and broken tests say. They only explain, so a bad one is passed over. */
+export async function loadFailureNotes(
+  container: Container,
+  tests: readonly TestFacts[],
+): Promise<Map<string, FailureNote[]>> {
+  const records = tests
+    .filter(({ status }) => isFailing(status))
+    .flatMap(({ id }) =>
+      stepFolders(container.index, id).map((folder) => ({ id, ...folder, path: recordPath(folder) })),
+    )
+    .filter(({ path, named }) => named && container.index.hasFile(path));
+
+  const texts = new Map<string, Partial<FailureNote>>();
+  for (const path of inReadingOrder(
+    container,
+    records.map(({ path }) => path),
+  )) {
+    const record = await readData(container, path);
+    if (record.state === "read") texts.set(path, textsOf(record.value));
+  }
+
+  const notes = new Map<string, FailureNote[]>();
+  for (const { id, path, named } of records) {
+    if (!named || !texts.has(path)) continue;
+    const ofTest = notes.get(id) ?? [];
+    ofTest.push({ ...named, ...texts.get(path) });
+    notes.set(id, ofTest);
+  }
+  return notes;
+}
+
+function textsOf(record: unknown): Partial<FailureNote> {
+  const { error, expected, actual } = fieldsOf(record);
+  const { message, type, stack } = fieldsOf(error);
+  return Object.fromEntries(
+    Object.entries({ message, type, stack, expected, actual }).flatMap(([key, text]) =>
+      // Copied, because a slice of a string keeps the whole file in memory.
+      typeof text === "string" ? [[key, structuredClone(clip(text, MAX_NOTE_LENGTH))]] : [],
+    ),
+  );
+}
