@@ -2,7 +2,8 @@ import type { Judgement } from "@evidence/core/generated/judgement";
 import { comparisonOf, errorLines, type Gate, gatesOf, notesOf, subjectOf } from "./wording/gates";
 import { firstOf, offenderLines } from "./wording/offenders";
 import { waivedTestsOf, waiverLineOf } from "./wording/summary";
-import { escapeMarkup, present } from "./wording/text";
+import { present } from "./wording/text";
+import { element, textElement } from "./wording/xml";
 
 const MESSAGE_LINES = 10;
 const LISTED = 100;
@@ -76,17 +77,3 @@ const testcase = ({ name, outcome, type, message, lines }: Case, classname: stri
   element("testcase", { name, classname, time: 0 }, [
     textElement(outcome, outcome === "system-out" ? {} : { type, message }, lines),
   ]);
-
-type Attributes = Record<string, string | number>;
-
-const opening = (tag: string, attributes: Attributes) =>
-  [`<${tag}`, ...Object.entries(attributes).map(([name, value]) => `${name}="${escapeMarkup(`${value}`)}"`)].join(" ");
-
-const element = (tag: string, attributes: Attributes, children: readonly string[]): string[] =>
-  children.length === 0
-    ? [`${opening(tag, attributes)}/>`]
-    : [`${opening(tag, attributes)}>`, ...children.map((line) => `  ${line}`), `</${tag}>`];
-
-// Jenkins and GitLab attach the file that `[[ATTACHMENT|path]]` names.
-const textElement = (tag: string, attributes: Attributes, lines: readonly string[]) =>
-  `${opening(tag, attributes)}>${escapeMarkup(lines.join("\n").replaceAll("[[ATTACHMENT|", "[[ATTACHMENT\\u007c"))}</${tag}>`;
