@@ -251,6 +251,9 @@ importers:
       '@evidence/core':
         specifier: workspace:*
         version: link:../core
+      '@evidence/pack':
+        specifier: workspace:*
+        version: link:../pack
 
   packages/cli:
     devDependencies:

@@ -1,10 +1,24 @@
+import { writeKeyPair } from "@evidence/attest/keygen";
 import { UsageError } from "@evidence/core/errors";
-import { defineCommand } from "../command";
+import { printable } from "@evidence/core/text";
+import { defineCommand, JSON_FLAG } from "../command";
+import { print, printJson } from "../console";
 
 export default defineCommand({
   args: "",
-  summary: "Not built yet",
-  flags: {},
-  examples: [],
-  run: () => Promise.reject(new UsageError("not built yet")),
+  summary: "Make a key pair for signing receipts",
+  flags: { out: { short: "o", value: "name", help: "Write <name>.key and <name>.pub" }, ...JSON_FLAG },
+  examples: ["evidence keygen -o ci"],
+
+  async run({ flags: { out, json } }) {
+    if (!out || /[/\\]$/.test(out))
+      throw new UsageError("`evidence keygen` needs a name for the files", "For example: evidence keygen -o ci");
+    const paths = await writeKeyPair(out);
+    if (json) printJson(paths);
+    else {
+      print(printable(`Wrote ${paths.private_key}, for --sign. Keep it in your CI's secrets, and never commit it.`));
+      print(printable(`Wrote ${paths.public_key}, for \`evidence verify --key\`. Anyone may have it.`));
+    }
+    return 0;
+  },
 });

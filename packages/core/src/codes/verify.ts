@@ -1,3 +1,44 @@
 import type { CodeTable } from "./entry";
 
-export const VERIFY_CODES = {} satisfies CodeTable;
+export const VERIFY_CODES = {
+  "verify.empty_source": {
+    meaning: "The verdict, trace or receipt is empty.",
+    remedy: "Fetch the file again from the job that wrote it.",
+  },
+  "verify.incomplete_trace": {
+    meaning: "The trace is cut short: it does not end with a result.",
+    remedy: "Fetch the whole file again from the job that wrote it.",
+  },
+  "verify.event_hash_mismatch": {
+    meaning: "A line of the trace was changed, moved, added or removed.",
+    remedy: "Use the trace as it was written, or judge again with `--trace`.",
+  },
+  "verify.pack_mismatch": {
+    meaning: "The pack is not the one that was judged.",
+    remedy: "Give the very pack that was judged, or judge this one.",
+  },
+  "verify.policy_mismatch": {
+    meaning: "The policy is not the one that was applied.",
+    remedy: "Give the policy exactly as it was, comments and line ends included, or judge again under this one.",
+  },
+  "verify.baseline_mismatch": {
+    meaning: "The baseline is not the one that the run was compared with.",
+    remedy: "Give the baseline that was used, or judge again against this one.",
+  },
+  "verify.verdict_mismatch": {
+    meaning: "What is recorded is malformed, contradicts itself, or is not what judging again gives.",
+    remedy: "Do not rely on it: judge again. If a later release of evidence wrote it, verify it with that release.",
+  },
+  "verify.bad_signature": {
+    meaning: "The receipt is damaged, was changed after signing, or was signed with another key.",
+    remedy: "Check that `--key` is the signer's public key, and fetch the receipt again.",
+  },
+  "verify.commit_mismatch": {
+    meaning: "The receipt is for another commit, for none, or for a tree with uncommitted changes.",
+    remedy: "Judge and sign a clean checkout of this commit.",
+  },
+  "verify.broken_chain": {
+    meaning: "The receipt does not follow the one given as `--previous`.",
+    remedy: "Give the receipt of the pass just before it.",
+  },
+} satisfies CodeTable;

@@ -1,0 +1,2 @@
+/** Far more than any PEM key. */
+export const MAX_KEY_BYTES = 64 * 1024;

@@ -1,0 +1,32 @@
+import { readFile } from "node:fs/promises";
+import type { TraceEvent } from "@evidence/core/generated/trace-event";
+import type { Verdict } from "@evidence/core/generated/verdict";
+import { sha256Hex } from "@evidence/core/hash";
+import { findCommits } from "./commits";
+import { namedCommit } from "./git";
+import { issueReceipt } from "./issue";
+import { readKey } from "./key-source";
+import { privateKeyFrom } from "./keys";
+
+export interface SignerOptions {
+  /** A path, or `env:NAME`. */
+  sign: string;
+  head?: string;
+  base?: string;
+  warn(text: string): void;
+}
+
+/** Resolves to a receipt's text, for the commits as they are when it is called. `previous` is a receipt's path. */
+export type Signer = (verdict: Verdict, events: readonly TraceEvent[], previous?: string) => Promise<string>;
+
+export async function signerFor({ sign, head, base, warn }: SignerOptions): Promise<Signer> {
+  const { text, name } = await readKey("--sign", sign);
+  const key = privateKeyFrom(text, name);
+  // git runs programs that the repository's configuration names.
+  const env = Object.fromEntries(Object.entries(process.env).filter(([, value]) => value !== text));
+  const named = { head: namedCommit("--head", head, env), base: namedCommit("--base", base, env) };
+  return async (verdict, events, previous) => {
+    const digest = previous === undefined ? null : sha256Hex(await readFile(previous));
+    return issueReceipt({ verdict, events, previous: digest, ...findCommits(named, env, warn) }, key);
+  };
+}

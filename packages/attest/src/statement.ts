@@ -1,0 +1,32 @@
+import { UsageError } from "@evidence/core/errors";
+import type { ReceiptExtension, ReceiptStatement } from "@evidence/core/generated/receipt-statement";
+import type { TraceEvent } from "@evidence/core/generated/trace-event";
+
+/** All else in a statement follows from our extension and the head. */
+export function statementOf(evidence: ReceiptExtension, head: string | null): ReceiptStatement {
+  const { pack, policy, gates, result, warnings } = evidence.verdict;
+  if (pack.sha256 === null)
+    throw new UsageError("only a sealed pack can be signed", "Finalize the pack, or from reports add --pack <file>.");
+  const idsOf = (...statuses: string[]) => gates.filter(({ status }) => statuses.includes(status)).map(({ id }) => id);
+  return {
+    _type: "https://in-toto.io/Statement/v1",
+    subject: [
+      { name: "pack", digest: { sha256: pack.sha256 } },
+      ...(head ? [{ name: "head" as const, digest: { gitCommit: head } }] : []),
+    ],
+    predicateType: "https://in-toto.io/attestation/test-result/v0.1",
+    predicate: {
+      result: result !== "pass" ? "FAILED" : warnings.length > 0 ? "WARNED" : "PASSED",
+      configuration: [{ name: policy.id, digest: { sha256: policy.sha256 } }],
+      passedTests: idsOf("pass"),
+      warnedTests: idsOf("warn"),
+      failedTests: idsOf("fail", "errored"),
+      evidence,
+    },
+  };
+}
+
+export const headOf = ({ subject }: ReceiptStatement): string | null => subject[1]?.digest.gitCommit ?? null;
+
+export const scopesOf = (events: readonly TraceEvent[]): ReceiptExtension["scopes"] =>
+  events.flatMap((event) => (event.event === "scope" ? [event.data] : []));

@@ -1,0 +1,20 @@
+import { VERIFY_CODES } from "../codes/verify";
+import { UsageError } from "../errors";
+
+export type VerifyCode = keyof typeof VERIFY_CODES;
+
+/** Why a verdict, trace or receipt is not authentic. */
+export class VerifyError extends UsageError {
+  override name = "VerifyError";
+  /** The event at fault, in a trace. */
+  readonly seq: number | undefined;
+
+  constructor(
+    readonly code: VerifyCode,
+    message: string,
+    { seq, hint }: { seq?: number; hint?: string } = {},
+  ) {
+    super(message, hint ?? VERIFY_CODES[code].remedy);
+    this.seq = seq;
+  }
+}

@@ -1,0 +1,66 @@
+import type { GateExplanation } from "../generated/judgement";
+import type { TraceEvent } from "../generated/trace-event";
+import type { GateVerdict, Verdict } from "../generated/verdict";
+import { canonicalHash } from "../hash";
+
+type Explanation = Pick<GateExplanation, "scope" | "offenders">;
+
+/** The part of a judgement that a trace holds. */
+export interface Traced {
+  verdict: Verdict;
+  gates: readonly Explanation[];
+}
+
+type StepOf<Event> = Event extends TraceEvent ? Pick<Event, "component" | "event" | "outcome" | "data"> : never;
+type Step = StepOf<TraceEvent>;
+
+const ID_LENGTH = 32;
+
+export const linkHash = (previous: string | null, line: object): string => canonicalHash([previous, line]);
+
+/** The judgement as a chain of events. It decides nothing, so it cannot disagree with the verdict. */
+export function traceOf(judgement: Traced): TraceEvent[] {
+  const { pack, policy, catalog, baseline, evaluated_at } = judgement.verdict;
+  const question = { pack, policy, catalog, baseline };
+  const ids = {
+    trace_id: canonicalHash({ ...question, evaluated_at }).slice(0, ID_LENGTH),
+    decision_id: canonicalHash(question).slice(0, ID_LENGTH),
+    policy_id: policy.id,
+  };
+  let hash: string | null = null;
+  return stepsOf(judgement).map((step, seq) => {
+    const { data, ...kind } = step;
+    const error = step.event === "decision" || step.event === "result" ? step.data.error : null;
+    const line = { seq, ...ids, ...kind, error_code: error?.code ?? null, data };
+    hash = linkHash(hash, line);
+    return { ...line, hash } as TraceEvent;
+  });
+}
+
+export const traceText = (events: readonly TraceEvent[]): string =>
+  events.map((event) => `${JSON.stringify(event)}\n`).join("");
+
+function stepsOf({ verdict, gates }: Traced): Step[] {
+  const { evaluated_at, evaluator, pack, policy, catalog, baseline, waivers = [], result, error, exit_code } = verdict;
+  const inputs = { format: 1 as const, evaluated_at, evaluator, pack, policy, catalog, ...(baseline && { baseline }) };
+  return [
+    { component: "policy", event: "inputs", outcome: "ok", data: inputs },
+    ...waivers.map(({ state, ...data }): Step => ({ component: "waiver", event: "waiver", outcome: state, data })),
+    ...verdict.gates.flatMap((gate, index) => gateSteps(gate, gates[index])),
+    { component: "policy", event: "result", outcome: result, data: { error, exit_code } },
+  ];
+}
+
+function gateSteps(verdict: GateVerdict, explanation: Explanation | undefined): Step[] {
+  if (!explanation) throw new Error(`the judgement does not explain gate ${verdict.id}`);
+  const { id: gate, op, expected, severity, status, message, error, ...measured } = verdict;
+  const { scope, offenders } = explanation;
+  const component = "gate";
+  const offending: Step = { component, event: "offenders", outcome: "ok", data: { gate, offenders } };
+  return [
+    { component, event: "scope", outcome: "ok", data: { gate, scope } },
+    ...(offenders.total > 0 ? [offending] : []),
+    { component, event: "measurement", outcome: "ok", data: { gate, ...measured } },
+    { component, event: "decision", outcome: status, data: { gate, op, expected, severity, message, error } },
+  ];
+}
