@@ -47,6 +47,8 @@ export function subjectOf(gate: Gate): string {
 }
 
 export function expectedOf(gate: Gate): string {
+  // Its `expected` is the schema's hash.
+  if (gate.op === "schema") return shown(0, gate);
   const values = [gate.expected].flat().map((value) => shown(value, gate));
   const sign = gate.op === "min" ? "≥ " : gate.op === "max" ? "≤ " : "";
   return oneLine(sign + values.join(gate.op === "range" ? " to " : " or "));

@@ -1,0 +1,239 @@
+import { isJudgement } from "@evidence/core/generated/judgement";
+import { terminal } from "@evidence/report/terminal";
+import { describe, expect, test } from "vitest";
+import { OUTPUTS, rendered, workflowCommands, xmlElements } from "./readers";
+import { factsOf, GREEN, judged, manyTests, mixedRun } from "./runs";
+
+const { facts, judgement: mixed } = mixedRun();
+const passing = factsOf({ tests: [{ id: "a", status: "passed" }] });
+const passed = judged(passing, { policy: "smoke", gates: [GREEN] });
+const running = factsOf({ tests: [], run: { status: "running" } });
+const unjudged = judged({ ...running, validation: { ...running.validation, status: "running" } }, { gates: [GREEN] });
+
+const failingEverywhere = (count, message) =>
+  factsOf({ tests: manyTests(count, (n) => ({ status: "failed", file: "a.ts", line: n + 1, failure: { message } })) });
+
+/** Gates that fail on different tests. */
+const gatesBySuite = (count) =>
+  Array.from({ length: count }, (_, n) => ({ ...GREEN, id: `gate-${n}`, where: `test.suite == 'suite ${n % 40}'` }));
+
+describe.each(Object.entries(OUTPUTS))("%s", (_, output) => {
+  test("names the offenders, the errors and the waivers, after a policy that passed", async () => {
+    const text = await output([passed, mixed], facts);
+    for (const words of ["refunds a card", "test/checkout.ts", "expected 12.5 to be 12.05", "src/cart.ts", "logs in"])
+      expect(text).toContain(words);
+    for (const words of ["verdict.metric_missing", "Pass a SARIF report", "Main stays green"])
+      expect(text).toContain(words);
+    for (const { reason, until } of mixed.verdict.waivers)
+      expect(text).toMatch(new RegExp(`(?=.*${reason}).*${until}`, "s"));
+  });
+
+  test("says why a run could not be judged", async () => {
+    const text = await output([unjudged], running);
+    expect(text).toContain("verdict.unfinalized");
+    expect(text).toContain("evidence finalize");
+  });
+});
+
+describe("terminal", () => {
+  test("has every gate, then what went wrong, then one closing line", () => {
+    expect(terminal([mixed], { color: false, preamble: ["Read 3 reports"] })).toMatchInlineSnapshot(`
+      "Read 3 reports
+
+      release · 3 tests in 2 min: 1 passed, 1 failed, 1 waived; 1 flaky
+      Against the baseline: 1 new failure, 1 removed
+
+                 gate            expected      actual       measure
+        ✓ pass   some-ran        ≥ 1           3            totals.tests
+        ✗ FAIL   green           0             1            totals.failed
+        ✗ FAIL   no-regressions  ≤ 0           1            changes.new_failures
+        ✗ FAIL   coverage-holds  ≥ -0.5 pp     -1 pp        coverage.lines vs baseline
+        ! warn   steady          0 exceptions  1 exception  each !test.flaky
+        ? ERROR  lint-clean      ≤ 0           no value     findings.errors
+
+      ? lint-clean: expected ≤ 0, got no value
+        the run has no findings report (verdict.metric_missing)
+        hint: Pass a SARIF report with the others.
+
+      ✗ green: expected 0, got 1
+        Main stays green
+        • checkout > refunds a card  test/checkout.ts:41
+          │ expected 12.5 to be 12.05
+
+      ✗ no-regressions: expected ≤ 0, got 1
+        the same test as green
+
+      ✗ coverage-holds: expected ≥ -0.5 pp, got -1 pp (80% → 79%)
+        • src/cart.ts
+          │ 210 of 1000 lines not covered
+
+      ! steady: expected 0 exceptions, got 1 exception
+        • account > logs in
+
+      ~ waiver applied to 1 test, until 2026-04-30: Sandbox is down https://tracker.example/12
+        • sandbox
+      ~ waiver expired after 2026-01-31: Old rounding bug
+      ~ waiver unused, until 2026-06-01: Index is rebuilt
+
+      ERRORED  release: 1 of 6 gates could not be judged, 3 failed, 1 warning, 1 test waived
+      "
+    `);
+  });
+
+  test("colour changes nothing but colour", () => {
+    const colored = terminal([mixed], { color: true, preamble: [] });
+    expect(colored).toContain("\u001b[31m✗ FAIL");
+    expect(colored.replace(/\p{Cc}\[\d+m/gu, "")).toBe(OUTPUTS.terminal([mixed]));
+  });
+
+  test("counts the offenders that it leaves out", () => {
+    const text = OUTPUTS.terminal([judged(failingEverywhere(3000, "no"), { gates: [GREEN] })]);
+    expect(text.match(/•/g)).toHaveLength(10);
+    expect(text).toContain("and 2,990 more");
+  });
+
+  test("shows the end of a check's output, and why a failed check may pass", () => {
+    const output_tail = Array.from({ length: 50 }, (_, n) => `line ${n}`).join("\n");
+    const checks = [
+      { id: "lint", required: true, outcome: "fail", command: "npm run lint", output_tail },
+      { id: "unit", required: true, outcome: "fail", explained_by: { failed: 1, broken: 0 } },
+    ];
+    const text = OUTPUTS.terminal([
+      judged(factsOf({ tests: [{ id: "a", status: "failed" }], checks }), { gates: [GREEN] }),
+    ]);
+    expect(text).toMatch(/command: npm run lint\n.*…\n.*line 38\n.*line 49\n/s);
+    expect(text).toMatch(/✓ pass +check\.unit +pass +fail .*the gates on tests decide/);
+  });
+});
+
+describe("markdown", () => {
+  const run = failingEverywhere(3000, `${"残高が一致しません".repeat(30)}\n`.repeat(5));
+
+  test.each([
+    [5, true],
+    [40, true],
+    [1500, false],
+  ])("of 3,000 failures fits a comment and lists all of %i gates", (count, namesOffenders) => {
+    const gates = gatesBySuite(count);
+    const text = OUTPUTS.markdown([judged(count > 40 ? failingEverywhere(40, "no") : run, { gates })]);
+    expect(Buffer.byteLength(text)).toBeLessThan(65_535);
+    expect(gates.filter(({ id }) => !text.includes(`\`${id}\``))).toEqual([]);
+    expect(text.includes("suite 0 > case 0")).toBe(namesOffenders);
+  });
+
+  test("cuts gates last, passing ones first, and says so", () => {
+    const gates = Array.from({ length: 600 }, (_, n) => ({ ...GREEN, id: `${"g".repeat(120)}${n}` }));
+    const last = { id: "last", metric: "totals.tests", min: 2 };
+    const text = OUTPUTS.markdown([judged(passing, { gates: [...gates, last] })]);
+    expect(Buffer.byteLength(text)).toBeLessThan(65_535);
+    expect(text).toContain("❌ `last`");
+    expect(text).toContain("do not fit");
+  });
+
+  test("renders as a table with a row for each gate, and links the waiver", () => {
+    const page = rendered(OUTPUTS.markdown([mixed]));
+    expect(page.match(/<tr>/g)).toHaveLength(mixed.gates.length + 1);
+    expect(page).toContain("<td>≥ -0.5 pp</td>\n<td>-1 pp</td>");
+    expect(page).toContain('<a href="https://tracker.example/12">');
+  });
+});
+
+describe("github", () => {
+  test("annotates each unmet gate, and each offender once at its place", () => {
+    const commands = workflowCommands(OUTPUTS.github([mixed]));
+    expect(commands.map(({ level, title }) => `${level} ${title}`)).toEqual([
+      "error release: lint-clean",
+      "error release: green",
+      "error release: no-regressions",
+      "error release: coverage-holds",
+      "warning release: steady",
+      "notice release: waiver applied",
+      "warning release: waiver expired",
+      "notice release: waiver unused",
+      "error checkout > refunds a card",
+    ]);
+    expect(commands.at(-1)).toMatchObject({ file: "test/checkout.ts", line: "41" });
+  });
+
+  test("has no annotation on a pass, and a bounded number on a disaster", () => {
+    expect(OUTPUTS.github([passed])).toBe("PASS  smoke: 1 of 1 gate passed\n");
+    const disaster = judged(failingEverywhere(3000, "no"), { gates: [GREEN] });
+    expect(workflowCommands(OUTPUTS.github([disaster]))).toHaveLength(51);
+  });
+});
+
+describe("junit", () => {
+  test("has a suite for each policy and a case for each gate; a warning does not fail", () => {
+    const elements = xmlElements(OUTPUTS.junit([passed, mixed]));
+    expect(elements[0].attributes).toEqual({ name: "evidence", tests: "7", failures: "3", errors: "1" });
+    const policies = elements.filter(({ attributes }) => attributes.name === "evidence.policy");
+    expect(policies.map(({ attributes }) => attributes.value)).toEqual(["smoke", "release"]);
+    const cases = elements.flatMap(({ name, attributes }, index) =>
+      name === "testcase" ? [`${attributes.name} ${elements[index + 1].name}`] : [],
+    );
+    expect(cases.slice(1)).toEqual([
+      "some-ran system-out",
+      "green failure",
+      "no-regressions failure",
+      "coverage-holds failure",
+      "steady system-out",
+      "lint-clean error",
+    ]);
+  });
+
+  test("is not green when there are no gates to show", () => {
+    expect(xmlElements(OUTPUTS.junit([unjudged]))[0].attributes).toMatchObject({ tests: "1", errors: "1" });
+  });
+});
+
+test("details is the judgements, and meets their schema", () => {
+  const parsed = JSON.parse(OUTPUTS.details([mixed, unjudged]));
+  expect(parsed).toEqual([mixed, unjudged]);
+  expect(parsed.map((judgement) => isJudgement(judgement))).toEqual([true, true]);
+});
+
+describe("correction", () => {
+  test("is empty on a pass, even with a warning", () => {
+    const warned = judged(passing, { gates: [{ id: "many", metric: "totals.tests", min: 9, severity: "warning" }] });
+    expect(OUTPUTS.correction([passed, warned])).toBe("");
+  });
+
+  test("groups the gates by remedy, with the command and the advice on postconditions", () => {
+    const postcondition = { issues: [{ path: ["items", 0], message: "Required" }] };
+    const run = factsOf({
+      tests: [
+        { id: "agent", status: "passed", steps: [{ id: "search", ordinal: 1, status: "failed", postcondition }] },
+        { id: "sum", status: "failed", failure: { message: "off by one", expected: "3", actual: "4" } },
+      ],
+      files: { "bundle.json": { size: "big" } },
+    });
+    const gates = [
+      { id: "covered", metric: "coverage.lines", min: 0.8 },
+      { id: "shaped", file: "bundle.json", schema: { properties: { size: { type: "number" } } } },
+      { id: "kept", metric: "postconditions.violated", max: 0 },
+      GREEN,
+    ];
+    const brief = OUTPUTS.correction([judged(run, { gates })]);
+    expect(brief.match(/^##+ [^:\n]+/gm)).toEqual([
+      "## Fix the code",
+      "### `green`",
+      "## Fix the output",
+      "### `shaped`",
+      "### `kept`",
+      "## Supply missing evidence",
+      "### `covered`",
+    ]);
+    expect(brief).toContain("```sh\nevidence run\n```");
+    expect(brief).toContain("sum\n  off by one\n  expected: 3\n  actual:   4\n```");
+    expect(brief).toContain("bundle.json  at /size");
+    expect(brief).toMatch(/Call again with corrected arguments, or use another tool.*agent > search {2}at items\.0/s);
+  });
+
+  test.each([1, 40, 800])("is bounded with %i failed gates, and closes its fences", (count) => {
+    const run = failingEverywhere(count > 40 ? 40 : 3000, `${"é".repeat(200)}\n`.repeat(5));
+    const brief = OUTPUTS.correction([judged(run, { gates: gatesBySuite(count) })]);
+    expect(Buffer.byteLength(brief)).toBeLessThan(32_768);
+    expect(brief.match(/^```/gm).length % 2).toBe(0);
+    expect(brief).toContain("evidence run");
+  });
+});

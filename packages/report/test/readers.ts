@@ -1,0 +1,45 @@
+// Each output is checked as its own consumer reads it.
+import { correction } from "@evidence/report/correction";
+import { details } from "@evidence/report/details";
+import { github } from "@evidence/report/github";
+import { html } from "@evidence/report/html";
+import { junit } from "@evidence/report/junit";
+import { markdown } from "@evidence/report/markdown";
+import { terminal } from "@evidence/report/terminal";
+import { micromark } from "micromark";
+import { gfm, gfmHtml } from "micromark-extension-gfm";
+import { SaxesParser } from "saxes";
+
+export const OUTPUTS = {
+  terminal: (judgements) => terminal(judgements, { color: false, preamble: [] }),
+  markdown,
+  github,
+  junit,
+  html: (judgements, facts) => html(judgements, { facts }),
+  details,
+  correction: (judgements) => correction(judgements, { rerunCommand: "evidence run" }),
+};
+
+/** As GitHub renders it, but with no sanitizer to hide a fault of ours. */
+export const rendered = (text) =>
+  micromark(text, { allowDangerousHtml: true, extensions: [gfm()], htmlExtensions: [gfmHtml()] });
+
+/** Every element, in order, as `{name, attributes, text}`. Throws unless the XML is well formed. */
+export function xmlElements(xml) {
+  const elements = [];
+  const parser = new SaxesParser();
+  parser.on("opentag", ({ name, attributes }) => elements.push({ name, attributes: { ...attributes }, text: "" }));
+  parser.on("text", (text) => {
+    if (text.trim()) elements.at(-1).text += text;
+  });
+  parser.write(xml).close();
+  return elements;
+}
+
+/** The workflow commands in a log, as `{level, message, ...properties}`. */
+export const workflowCommands = (log) =>
+  [...log.matchAll(/^\s*::(\S+?)(?: (.*?))?::(.*)$/gm)].map(([, level, properties = "", message]) => ({
+    level,
+    ...Object.fromEntries(properties.split(",").map((pair) => pair.split(/=(.*)/, 2).map(decodeURIComponent))),
+    message: decodeURIComponent(message),
+  }));
