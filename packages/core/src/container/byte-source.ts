@@ -30,25 +30,3 @@ export async function collect(chunks: AsyncIterable<Uint8Array>, size: number): 
   }
   return bytes;
 }
-
-/** Holds one range of a source, so that reads which lie close together cost one read of it. */
-export class Window {
-  #start = 0;
-  #bytes: Uint8Array = new Uint8Array();
-
-  constructor(private readonly source: ByteSource) {}
-
-  /** Undefined unless the whole range is held. */
-  held(start: number, end: number): Uint8Array | undefined {
-    const isHeld = start >= this.#start && end <= this.#start + this.#bytes.length;
-    return isHeld ? this.#bytes.subarray(start - this.#start, end - this.#start) : undefined;
-  }
-
-  /** Reads a range, and holds all from its start to `ahead`. */
-  async load(start: number, end: number, ahead: number): Promise<Uint8Array> {
-    const bytes = await this.source.read(start, Math.max(end, ahead));
-    this.#start = start;
-    this.#bytes = bytes;
-    return bytes.subarray(0, end - start);
-  }
-}

@@ -1,13 +1,13 @@
 import { type Diagnostic, diagnostic } from "../diagnostic";
 import { MAX_EXCESS_HASHED_BYTES, MAX_EXCESS_READ_BYTES, mebibytes, USUAL_INFLATION } from "../pack/limits";
-import { type ByteSource, chunksOf, collect, Window } from "./byte-source";
+import { type ByteSource, chunksOf, collect } from "./byte-source";
 import { type Checksums, PORTABLE_CHECKSUMS, sha256Of } from "./checksums";
 import type { Container } from "./container";
 import { ContainerError, noSuchFile, refuseUnholdable, WHOLE_PACK } from "./error";
 import type { FileTree } from "./file-tree";
 import { indexZip, type ZipEntry } from "./zip/central-directory";
 import { EntryData, LOCAL_HEADER_LENGTH } from "./zip/entry-data";
-import { isSmall, markRuns } from "./zip/read-ahead";
+import { isSmall, ReadAhead } from "./zip/read-ahead";
 
 /** Closing the container closes `source`. @param pack names it in errors. */
 export async function openZip(source: ByteSource, pack: string, checksums = PORTABLE_CHECKSUMS): Promise<Container> {
@@ -21,7 +21,7 @@ export async function openZip(source: ByteSource, pack: string, checksums = PORT
 
 class Zip implements Container {
   readonly warnings: Diagnostic[];
-  readonly #window: Window;
+  readonly #readAhead: ReadAhead;
   readonly #allowance = { read: MAX_EXCESS_READ_BYTES, hashed: MAX_EXCESS_HASHED_BYTES };
 
   constructor(
@@ -31,7 +31,7 @@ class Zip implements Container {
     readonly index: FileTree<ZipEntry>,
   ) {
     this.warnings = unwrap(index);
-    this.#window = new Window(source);
+    this.#readAhead = new ReadAhead(source);
   }
 
   async read(path: string): Promise<Uint8Array> {
@@ -59,7 +59,7 @@ class Zip implements Container {
   plan(paths: readonly string[]): string[] {
     const wanted = paths.map((path) => ({ path, entry: this.#entry(path) }));
     wanted.sort((a, b) => a.entry.start - b.entry.start);
-    markRuns(wanted.map(({ entry }) => entry));
+    this.#readAhead.expect(wanted.map(({ entry }) => entry));
     return wanted.map(({ path }) => path);
   }
 
@@ -82,9 +82,7 @@ class Zip implements Container {
   }
 
   async #readSmall(path: string, entry: ZipEntry): Promise<Uint8Array> {
-    const { start, limit, ahead } = entry;
-    const bytes = this.#window.held(start, limit) ?? (await this.#window.load(start, limit, ahead));
-    return this.#dataOf(path, entry).whole(bytes);
+    return this.#dataOf(path, entry).whole(await this.#readAhead.fetch(entry));
   }
 
   /** Refuses a zip bomb by its recorded sizes, before inflating it. One that lies is stopped at its recorded size. */

@@ -20,6 +20,7 @@ export function openFile(path: string, pack: string, entry = WHOLE_PACK): Requir
       if (end - start >= CHUNK_BYTES / 2) await setImmediate();
       const bytes = new Uint8Array(Math.max(0, Math.min(end, size) - start));
       for (let filled = 0; filled < bytes.length; ) {
+        if (!isOpen) throw new Error(`${pack} was read after it was closed`);
         const count = attempt(pack, entry, () => readSync(fd, bytes, filled, bytes.length - filled, start + filled));
         if (count === 0) throw changed();
         filled += count;

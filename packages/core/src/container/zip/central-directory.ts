@@ -1,5 +1,6 @@
+import { concatBytes } from "@noble/hashes/utils.js";
 import { MAX_ENTRIES } from "../../pack/limits";
-import { type ByteSource, CHUNK_BYTES, Window } from "../byte-source";
+import { type ByteSource, chunksOf } from "../byte-source";
 import { ContainerError } from "../error";
 import { FileTree, tooManyEntries } from "../file-tree";
 import { corruptZip, locateDirectory } from "./end-record";
@@ -26,8 +27,6 @@ export interface ZipEntry {
   start: number;
   /** Where the next entry starts. */
   limit: number;
-  /** How far to read ahead, when this entry has to be fetched. */
-  ahead: number;
 }
 
 /** Indexes the zip's central directory, in one pass and a chunk at a time. */
@@ -36,26 +35,30 @@ export async function indexZip(source: ByteSource, pack: string): Promise<FileTr
   if (count > MAX_ENTRIES) throw tooManyEntries(pack);
   const tree = new FileTree<ZipEntry>(pack);
   const entries: ZipEntry[] = [];
-  const window = new Window(source);
-  const load = (from: number, to: number) => {
-    if (to > end) throw corruptZip(pack, "the zip's index is cut short");
-    return window.load(from, to, Math.min(end, from + 4 * CHUNK_BYTES));
-  };
-
-  for (let at = start; at < end; ) {
-    const fixed = window.held(at, at + FIXED_LENGTH) ?? (await load(at, at + FIXED_LENGTH));
-    if (u32(fixed, 0) !== SIGNATURE) throw corruptZip(pack, "the zip's index is corrupt");
-    const next = at + FIXED_LENGTH + u16(fixed, 28) + u16(fixed, 30) + u16(fixed, 32);
-    entries.push(addRecord(tree, window.held(at, next) ?? (await load(at, next)), pack));
+  let unread: Uint8Array = new Uint8Array();
+  for await (const chunk of chunksOf(source, start, end)) {
+    const bytes = concatBytes(unread, chunk);
+    let at = 0;
+    for (let next = recordEnd(bytes, at, pack); next <= bytes.length; next = recordEnd(bytes, at, pack)) {
+      entries.push(addRecord(tree, bytes.subarray(at, next), pack));
+      at = next;
+    }
     if (entries.length > MAX_ENTRIES) throw tooManyEntries(pack);
-    at = next;
+    unread = bytes.subarray(at);
   }
+  if (unread.length > 0) throw corruptZip(pack, "the zip's index is cut short");
   // Some writers let the count wrap round instead of using ZIP64.
   if (entries.length !== count && entries.length % 2 ** 16 !== count) {
     throw corruptZip(pack, `the zip's index lists ${entries.length} entries, but says that it has ${count}`);
   }
   setLimits(entries, start, pack);
   return tree;
+}
+
+/** Past the end of `bytes`, if they hold only part of the record. */
+function recordEnd(bytes: Uint8Array, at: number, pack: string): number {
+  if (at + 4 <= bytes.length && u32(bytes, at) !== SIGNATURE) throw corruptZip(pack, "the zip's index is corrupt");
+  return at + FIXED_LENGTH + u16(bytes, at + 28) + u16(bytes, at + 30) + u16(bytes, at + 32);
 }
 
 function addRecord(tree: FileTree<ZipEntry>, record: Uint8Array, pack: string): ZipEntry {
@@ -89,7 +92,6 @@ function entryOf(record: Uint8Array, extras: Uint8Array): ZipEntry {
     crc: u32(record, 16) | 0,
     method: u16(record, 8) & 1 ? ENCRYPTED : u16(record, 10),
     limit: 0,
-    ahead: 0,
   };
 }
 
