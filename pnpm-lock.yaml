@@ -281,6 +281,9 @@ importers:
       cac:
         specifier: ^7.1.1
         version: 7.1.1
+      tinyglobby:
+        specifier: ^0.2.17
+        version: 0.2.17
 
   packages/conformance:
     devDependencies:

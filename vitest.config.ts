@@ -13,6 +13,7 @@ export default defineConfig({
   test: {
     include: ["packages/*/test/**/*.test.ts", "test/**/*.test.ts"],
     exclude: ["**/fixtures/**", "**/node_modules/**"],
+    reporters: ["default", ["junit", { outputFile: "test-results/junit.xml" }]],
     setupFiles: ["test/support/setup.ts"],
     // Most tests start real processes, and no test measures time.
     testTimeout: 180_000,

@@ -3,7 +3,8 @@ import { COMMANDS } from "./commands";
 
 /** Prints the help of one command, or the list of them all. */
 export async function printHelp(only?: string): Promise<void> {
-  const cli = cac("evidence").help((sections) => sections.filter(({ title }) => !title?.startsWith("For more info")));
+  const cli = cac("evidence");
+  let heading = "evidence: the release gate that you can prove";
   cli.option("-v, --version", "Print the version");
   cli.example("  evidence verdict reports/\n  evidence verdict --help");
   for (const [name, load] of Object.entries(COMMANDS)) {
@@ -15,7 +16,8 @@ export async function printHelp(only?: string): Promise<void> {
       command.option(spelling, multiple ? `${help} (repeatable)` : help);
     }
     for (const example of examples) command.example(`  ${example}`);
-    if (only) cli.help(([, ...sections]) => [{ body: summary }, ...sections]);
+    if (only) heading = summary;
   }
+  cli.help(([, ...sections]) => [{ body: heading }, ...sections.filter(({ title }) => !title?.startsWith("For more"))]);
   (cli.commands.find(({ name }) => name === only) ?? cli.globalCommand).outputHelp();
 }

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import { UsageError } from "@evidence/core/errors";
 import type { PackFacts } from "@evidence/core/facts";
 import { defaultPolicy } from "@evidence/core/judge/default-policy";
@@ -23,6 +24,8 @@ export interface PolicyChoice {
   ids: string[];
   /** Those that have no error so far: enough to know which of a pack's files to load. */
   sound: Policy[];
+  /** The files that decide them: each policy, and each schema that one names. */
+  files: string[];
   /** Says which were chosen, for people. */
   description: string;
   /** Set if a file could not be read. */
@@ -34,6 +37,7 @@ export interface PolicyChoice {
 const BUILT_IN: PolicyChoice = {
   ids: ["default"],
   sound: [],
+  files: [resolve(POLICY_FILE)],
   description: "Policy: the built-in default (`evidence init` writes one of your own)",
   fit: (facts) => ({ policies: [defaultPolicy(facts)], warnings: [] }),
 };
@@ -43,9 +47,14 @@ export async function choosePolicies(named: readonly string[] = []): Promise<Pol
   if (paths.length === 0) return BUILT_IN;
   const { draftPolicy, soundPolicies } = await import("@evidence/policy/draft");
   const failures: UsageError[] = [];
+  const files = paths.map((path) => resolve(path));
+  const readAndNote = (path: string, source: string) => {
+    files.push(resolve(dirname(source), path));
+    return readSchema(path, source);
+  };
   const drafts = paths.flatMap((source) => {
     try {
-      return [draftPolicy(readWritten(source, "the policy"), { source, readSchema })];
+      return [draftPolicy(readWritten(source, "the policy"), { source, readSchema: readAndNote })];
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
       failures.push(error);
@@ -57,6 +66,7 @@ export async function choosePolicies(named: readonly string[] = []): Promise<Pol
     ids: drafts.flatMap(({ id }) => id ?? []),
     sound: drafts.flatMap(({ policy }) => policy ?? []),
     description: `Policy: ${paths.join(", ")}`,
+    files,
     unreadable,
     fit(facts) {
       if (unreadable) throw unreadable;

@@ -1,10 +1,66 @@
-import { UsageError } from "@evidence/core/errors";
-import { defineCommand } from "../command";
+import { admitRun } from "@evidence/core/judge/admission";
+import { baselineFrom } from "@evidence/core/judge/baseline";
+import { type MetricRow, surveyMetrics } from "@evidence/core/metrics/survey";
+import { oneLine } from "@evidence/report/wording/text";
+import { defineCommand, JSON_FLAG } from "../command";
+import { print, printJson } from "../console";
+import { readWritten } from "../files";
+import { IMPORT_FLAGS } from "../import-flags";
+import { openInput } from "../input";
+import { BASELINE_FLAG, loadBaseline } from "../judging";
 
 export default defineCommand({
-  args: "",
-  summary: "Not built yet",
-  flags: {},
-  examples: [],
-  run: () => Promise.reject(new UsageError("not built yet")),
+  args: "[...inputs]",
+  summary: "List the metrics that a policy can use, with their values on a run",
+  flags: { ...BASELINE_FLAG, ...IMPORT_FLAGS, ...JSON_FLAG },
+  examples: ["evidence metrics", "evidence metrics reports/"],
+
+  async run({ args, flags }) {
+    const show = (rows: MetricRow[], preamble: string[] = []) =>
+      flags.json
+        ? printJson(rows)
+        : print([...preamble.map((line) => oneLine(line)), ...table(rows, args.length > 0)].join("\n"));
+    if (args.length === 0) {
+      const { loadCatalog } = await import("@evidence/policy/catalog");
+      show(
+        surveyMetrics(
+          flags.catalog === undefined
+            ? undefined
+            : loadCatalog(readWritten(flags.catalog, "the catalog"), { source: flags.catalog }),
+        ),
+      );
+      return 0;
+    }
+    const baseline = await loadBaseline(flags, { sound: [] });
+    const { facts, name, preamble, close } = await openInput(args, { policies: [], flags });
+    await close();
+    const subject = { ...admitRun(facts, name), baseline: baseline && baselineFrom(baseline) };
+    show(surveyMetrics(subject.catalog, subject), [...preamble, ""]);
+    return 0;
+  },
 });
+
+function table(rows: MetricRow[], withValues: boolean): string[] {
+  const valueText = (value: MetricRow["value"]) =>
+    typeof value === "number" && !Number.isInteger(value) ? String(Number(value.toPrecision(8))) : String(value ?? "-");
+  const cells = [
+    ["metric", "type", "where", ...(withValues ? ["value"] : []), "meaning"],
+    ...rows.map(({ name, type, where, value, description, error }) => [
+      name,
+      type,
+      where ?? "-",
+      ...(withValues ? [valueText(value)] : []),
+      error ? `${description} (${error.message})` : description,
+    ]),
+  ].map((row) => row.map((cell) => oneLine(cell)));
+  const widths = cells.reduce(
+    (widest: number[], row) => row.map((cell, column) => Math.max(cell.length, widest[column] ?? 0)),
+    [],
+  );
+  return cells.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .join("  ")
+      .trimEnd(),
+  );
+}

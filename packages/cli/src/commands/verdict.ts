@@ -1,10 +1,78 @@
 import { UsageError } from "@evidence/core/errors";
+import { combinedExitCode } from "@evidence/core/judge/verdict";
+import { isUrl } from "@evidence/core/node/location";
 import { defineCommand } from "../command";
+import { isInside } from "../files";
+import { IMPORT_FLAGS } from "../import-flags";
+import { openInput } from "../input";
+import { defaultOutDir, isPack } from "../input/kind";
+import { JUDGING_FLAGS, judgeAll, prepareJudging, record, show } from "../judging";
+import { choosePolicies } from "../policies";
+import { setAside } from "../stale";
 
 export default defineCommand({
-  args: "",
-  summary: "Not built yet",
-  flags: {},
-  examples: [],
-  run: () => Promise.reject(new UsageError("not built yet")),
+  args: "[...inputs]",
+  summary: "Judge reports or packs against a policy",
+  flags: {
+    ...JUDGING_FLAGS,
+    out: { short: "o", value: "dir", help: "Where verdicts go; by default beside the pack, or here" },
+    pack: { value: "file", help: "Also keep the reports, or the merge of the packs, as this sealed pack" },
+    ...IMPORT_FLAGS,
+    lint: { help: "Only lint the policies, as `evidence lint` does" },
+  },
+  examples: [
+    "evidence verdict reports/",
+    "evidence verdict checkout.evidence --policy release.policy.yaml",
+    "evidence verdict failing-reports/ --baseline reports/ --report html=report.html",
+  ],
+
+  async run({ args, flags }) {
+    if (flags.lint)
+      return (await import("../lint-files")).lintFiles([...(flags.policy ?? []), ...onlyPolicies(args)], flags);
+    const { directory, choice, replaced } = await clearTheWay(args, flags);
+    if (args.length === 0)
+      throw new UsageError("there is nothing to judge", "Name reports or a pack: evidence verdict reports/");
+    const judging = await prepareJudging(flags, choice);
+    refuseWritingInto(
+      args,
+      judging.outputs.flatMap(({ file }) => file ?? []),
+    );
+
+    const input = await openInput(args, { policies: choice.sound, flags });
+    try {
+      const judgements = await judgeAll(input.facts, judging);
+      for (const path of await record(judgements, directory, judging)) replaced(path);
+      await show(judgements, judging, input);
+      return combinedExitCode(judgements.map(({ verdict }) => verdict));
+    } finally {
+      await input.close();
+    }
+  },
+
+  async refused({ args, flags }) {
+    if (!flags.lint) await clearTheWay(args, flags);
+  },
 });
+
+async function clearTheWay(inputs: string[], { out, policy }: { out?: string; policy?: string[] }) {
+  const directory = out ?? defaultOutDir(inputs);
+  refuseWritingInto(inputs, [directory]);
+  const choice = await choosePolicies(policy);
+  return { directory, choice, replaced: setAside(directory, choice.ids) };
+}
+
+function refuseWritingInto(inputs: string[], paths: string[]): void {
+  for (const path of paths) {
+    const pack = inputs.find((input) => !isUrl(input) && isInside(path, input) && isPack(input));
+    if (pack)
+      throw new UsageError(`${path} is inside the pack ${pack}, which is never modified`, "Choose a place outside it.");
+  }
+}
+
+function onlyPolicies([input]: string[]): [] {
+  if (input === undefined) return [];
+  throw new UsageError(
+    "--lint judges nothing, so it takes no pack or reports",
+    "Name each policy with --policy, or use `evidence lint <policy>`.",
+  );
+}

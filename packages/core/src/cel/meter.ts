@@ -1,5 +1,6 @@
 // cel-js has no cost limit at run time. This module is the only one that reaches into its evaluator to add one.
 import type { ASTNode, Environment } from "@marcbachmann/cel-js";
+import { isRecord } from "../values";
 import { calleeOf, childrenOf, nodesOf } from "./ast";
 import { MAX_VALUE_LENGTH } from "./limits";
 
@@ -45,8 +46,9 @@ function chargeComparison(value: unknown): void {
 }
 
 function chargeKeys(value: unknown): void {
-  if (typeof value !== "object" || value === null || Array.isArray(value)) chargeText(value);
-  else chargeLength(value instanceof Map ? value.size : Object.keys(value).length);
+  if (value instanceof Map) chargeLength(value.size);
+  else if (isRecord(value) && !(value instanceof Uint8Array)) chargeLength(Object.keys(value).length);
+  else chargeText(value);
 }
 
 /** cel-js reads a duration with a pattern that backtracks. */

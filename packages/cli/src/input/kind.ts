@@ -1,7 +1,8 @@
 import { closeSync, existsSync, openSync, readSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { isUrl } from "@evidence/core/node/location";
 
-export const isUrl = (input: string): boolean => /^https?:\/\//i.test(input);
+export const isGlob = (input: string): boolean => !isUrl(input) && /[*?[{]/.test(input) && !existsSync(input);
 
 const hasPackName = (input: string) => /\.evidence[/\\]*$/.test(input);
 
@@ -26,6 +27,6 @@ function startsLikeZip(path: string): boolean {
 
 /** Beside the pack, if there is just one and it is on disk; else here. */
 export function defaultOutDir([input, ...others]: readonly string[]): string {
-  const isOnePack = input !== undefined && others.length === 0 && !isUrl(input) && !/[*?]/.test(input);
+  const isOnePack = input !== undefined && others.length === 0 && !isUrl(input) && !isGlob(input);
   return isOnePack && (hasPackName(input) || isPack(input)) ? dirname(resolve(input)) : ".";
 }

@@ -1,0 +1,31 @@
+// The peer, and a Node that it runs on. Both are kept outside the workspace.
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, dirname, join } from "node:path";
+
+const HOME = join(tmpdir(), "evidence-bench-peer");
+const PEER_NEEDS_NODE = 22;
+
+export function nodeForBothSides(): string {
+  if (Number.parseInt(process.versions.node, 10) >= PEER_NEEDS_NODE) return process.execPath;
+  const prefix = join(HOME, "node");
+  const node = join(prefix, "bin/node");
+  if (!existsSync(node))
+    spawnSync("micromamba", ["create", "-qy", "-p", prefix, "-c", "conda-forge", "nodejs=24"], { stdio: "inherit" });
+  if (existsSync(node)) return node;
+  throw new Error(
+    `Allure needs Node ${PEER_NEEDS_NODE} or later. Run this on one, or install micromamba, which can fetch one.`,
+  );
+}
+
+export function installAllure(node: string): { script: string; version: string } {
+  const folder = join(HOME, "node_modules/allure");
+  if (!existsSync(folder)) {
+    mkdirSync(HOME, { recursive: true });
+    const env = { ...process.env, PATH: dirname(node) + delimiter + process.env.PATH };
+    execFileSync("npm", ["install", "--silent", "--prefix", HOME, "allure@3"], { env, stdio: "inherit" });
+  }
+  const { bin, version } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  return { script: join(folder, typeof bin === "string" ? bin : bin.allure), version };
+}

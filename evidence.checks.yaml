@@ -1,0 +1,8 @@
+# yaml-language-server: $schema=schemas/checks.schema.json
+checks:
+  - id: no-focused-tests
+    absent: { files: "{test,packages/*/test}/**/*.test.ts", pattern: '^\s*(test|describe)\.only\b' }
+  - id: test
+    run: npm test
+    timeout: 60m
+    reports: [test-results/junit.xml]

@@ -1,0 +1,100 @@
+import { describe, expect, test } from "vitest";
+import { evidence, scratch } from "../../../test/support/cli";
+import { judgedGate } from "../../../test/support/judging";
+import { packFiles } from "../../../test/support/packs";
+
+const tests = {
+  a: { status: "passed", duration_ms: 10.5, tags: ["ui"], deep: { constructor: { name: "kept" } } },
+  b: { status: "failed", duration_ms: 19.5, steps: [{ id: "s", ordinal: 1, status: "failed" }] },
+};
+
+const TEN = "[0,1,2,3,4,5,6,7,8,9]";
+const loops = (depth) => `cel.bind(x, ${TEN}, ${"x.all(i, ".repeat(depth)}i >= 0${")".repeat(depth)})`;
+const doubled = (seed, step, last, times = 13) =>
+  `cel.bind(v, ${seed}, ${`cel.bind(v, ${step}, `.repeat(times)}${last}${")".repeat(times + 1)}`;
+
+async function judgedByCli(expressions, env) {
+  const gates = expressions.map((expr, index) => ({ id: `g${index}`, expr }));
+  const cwd = scratch({ "p.yaml": JSON.stringify({ policy: "p", gates }) });
+  const { stdout } = await evidence(["verdict", scratch(packFiles()), "-p", "p.yaml", "-o", ".", "--json"], {
+    cwd,
+    env,
+  });
+  return JSON.parse(stdout)[0];
+}
+
+describe("holds", () => {
+  test.each([
+    "sum(tests.map(t, t.duration_ms)) == 30 && sum(tests.map(t, t.duration_ms)) == 30.0",
+    "sum(tests.map(t, size(t.steps))) + 1 == 2",
+    "sum(tests.filter(t, false).map(t, size(t.steps))) * 2 == 0",
+    "sum([]) == 0 && mean([1, 2.0]) == 1.5",
+    "percentile([5, 1, 3], 0) == 1 && percentile([5, 1, 3], 100.0) == 5 && percentile([1, 2, 3, 4], 50) == 2",
+    "tests[0].deep.constructor.name == 'kept' && !has(run.toString) && !('constructor' in tests[1])",
+    "tests[1].?deep.?name.orValue('none') == 'none'",
+    "tests.all(t, t.name == t.id && t.suite == '' && t.file == '' && t.requirements == [])",
+    "totals == run.totals",
+    "totals.ran == 2 && totals.flaky == 0 && totals.waived == 0",
+    "'Checkout'.matches('(?i)^c\\\\pL+$') && matches('abc', 'b') && ['a', 'b'].join('-') == 'a-b'",
+    "tests.map(t, t.id).join() == 'ab' && tests[1].tags.join() == ''",
+    `!'${"a".repeat(60)}!'.matches('^(a+)+$')`,
+    "timestamp(run.ended) - timestamp(run.started) == duration('2m')",
+    loops(6),
+  ])("%s", async (expr) => {
+    expect(await judgedGate({ expr }, { tests })).toMatchObject({ status: "pass", error: null });
+  });
+});
+
+describe("errors", () => {
+  test.each([
+    ["tests.all(t, t.missing == 1)", /No such key: missing/],
+    ["mean([]) > 0.0", /empty list/],
+    ["percentile([1], 101) > 0.0", /0 to 100/],
+    ["sum(tests.map(t, t.status)) > 0", /list of numbers/],
+    ["'a'.matches('(?=a)')", /RE2/],
+    ["timestamp('March 1, 2026 09:00:00') < timestamp(run.ended)", /RFC 3339/],
+    ["run.title", /not true or false/],
+  ])("%s", async (expr, message) => {
+    const gate = await judgedGate({ expr }, { tests });
+    expect(gate.code).toBe("verdict.expr_error");
+    expect(gate.error.message).toMatch(message);
+  });
+});
+
+// These fail if an upgrade of cel-js breaks the hook that meters it.
+test("every way to run away spends the budget, under a small heap", async () => {
+  const runaways = [
+    `${loops(8)} || true`,
+    `[1].exists(y, ${loops(8)} || true)`,
+    `cel.bind(x, ${TEN}, ${"x.exists(i, ".repeat(7)}run.none == 1${")".repeat(7)}) || true`,
+    doubled("[1]", "v + v + v + v", "size(v) > 0"),
+    doubled("'abcdefgh'", "v + v + v + v", "size(v) > 0"),
+    doubled("b'abcdefgh'", "v + v + v + v", "size(v) > 0"),
+    doubled("dyn([1])", "dyn([v, v, v, v, v, v])", "v == [v][0] && [v] == v"),
+    doubled("dyn([1])", "dyn([v, v, v, v, v, v])", "optional.of(v).value() == v"),
+    doubled("'abcdefgh'", "[v, v, v].join(v)", "size(v) > 0"),
+    doubled("'abcdefgh'", "v.split('').join(v)", "size(v) > 0", 4),
+    doubled("'11111111'", "v + v", "duration(v) > duration('1s')", 12),
+  ];
+  const { gates } = await judgedByCli(runaways, { NODE_OPTIONS: "--max-old-space-size=192" });
+  expect(gates.map(({ error }) => error?.message)).toEqual(runaways.map(() => expect.stringContaining("budget")));
+});
+
+test("a costly `where` is stopped across tests, though no one evaluation spends the budget", async () => {
+  const many = Object.fromEntries(Array.from({ length: 60 }, (_, index) => [`t${index}`, "passed"]));
+  const gate = await judgedGate({ metric: "totals.failed", where: loops(6), max: 0 }, { tests: many });
+  expect(gate.error.message).toContain("budget");
+});
+
+test.each(["UTC", "America/New_York", "Pacific/Chatham"])("calendar functions ignore TZ=%s", async (TZ) => {
+  const expressions = [
+    // 02:30 on this day does not exist in New York.
+    "timestamp('2026-03-08T02:30:00Z').getHours('UTC') == 2",
+    "timestamp('2026-07-01T00:00:00Z').getDayOfYear() == 181",
+    "timestamp('2026-12-31T20:00:00Z').getDayOfYear('Asia/Tokyo') == 0",
+    "timestamp('2026-01-01T00:00:00Z').getMinutes('+05:30') == 30",
+    "timestamp('2026-01-01T00:00:00Z').getFullYear('-01:00') == 2025",
+    "timestamp('2026-01-01T00:00:00.000') == timestamp('2026-01-01T00:00:00Z')",
+  ];
+  expect(await judgedByCli(expressions, { TZ })).toMatchObject({ result: "pass", failed_gates: [], errored_gates: [] });
+});

@@ -1,0 +1,64 @@
+// The reference pages are the tables in the code. `--update` rewrites them.
+import { CODES } from "@evidence/core/diagnostic";
+import { surveyMetrics } from "@evidence/core/metrics/survey";
+import { expect, test } from "vitest";
+import policySchema from "../schemas/policy.schema.json";
+
+const table = (head, rows) =>
+  [head, head.map(() => "---"), ...rows]
+    .map((cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`)
+    .join("\n");
+
+const FAMILIES = {
+  Verdicts: /^verdict\./,
+  Policies: /^policy\./,
+  Catalogs: /^catalog\./,
+  "Checks files and golden sets": /^(checks|golden)\./,
+  Verification: /^verify\./,
+  "Zips and directories": /^container\./,
+  "Packs at L1": /^l1\./,
+  "Packs at L0": /./,
+};
+
+test("docs/codes.md", async () => {
+  const familyOf = (code) => Object.keys(FAMILIES).find((family) => FAMILIES[family].test(code));
+  const sections = Object.keys(FAMILIES).map((family) => {
+    const rows = Object.entries(CODES)
+      .filter(([code]) => familyOf(code) === family)
+      .map(([code, { meaning, remedy, warning }]) => [`\`${code}\`${warning ? " (warning)" : ""}`, meaning, remedy]);
+    return `## ${family}\n\n${table(["Code", "Meaning", "Remedy"], rows)}\n`;
+  });
+  const intro =
+    "# Codes\n\nCodes are stable; the wording of messages is not. Generated from `packages/core/src/codes/`.\n";
+  await expect([intro, ...sections].join("\n")).toMatchFileSnapshot("../docs/codes.md");
+});
+
+test("docs/metrics.md", async () => {
+  const rows = surveyMetrics().map(({ name, type, where, description }) => [
+    `\`${name}\``,
+    type,
+    where ? `\`${where}\`` : "",
+    description,
+  ]);
+  await expect(`# Metrics
+
+\`evidence metrics\` lists these and a [catalog](catalogs.md)'s, with their values on a run. Generated from
+\`packages/core/src/metrics/\`.
+
+\`\`\`sh
+evidence metrics reports/
+\`\`\`
+
+A metric with no evidence behind it errors its gate; it is never 0. \`changes.*\` need a [baseline](policies.md#baselines).
+
+${table(["Metric", "Type", "`where` sees", "Meaning"], rows)}
+`).toMatchFileSnapshot("../docs/metrics.md");
+});
+
+test("editors complete every built-in metric", () => {
+  expect(policySchema.$defs.gate.properties.metric.examples.toSorted()).toEqual(
+    surveyMetrics()
+      .map(({ name }) => name)
+      .sort(),
+  );
+});
