@@ -1,10 +1,13 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
+import { sha256Hex } from "../hash";
 
 /** Node hands in its own, which are many times quicker. */
 export interface Checksums {
   crc32(bytes: Uint8Array, soFar: number): number;
-  sha256(): { update(bytes: Uint8Array): unknown; digest(): Uint8Array };
+  /** In hex. */
+  sha256(bytes: Uint8Array): string;
+  startSha256(): { update(bytes: Uint8Array): unknown; digest(): Uint8Array };
 }
 
 let table: Int32Array | undefined;
@@ -22,13 +25,10 @@ function crc32(bytes: Uint8Array, soFar: number): number {
   return ~crc >>> 0;
 }
 
-export const PORTABLE_CHECKSUMS: Checksums = { crc32, sha256: () => sha256.create() };
+export const PORTABLE_CHECKSUMS: Checksums = { crc32, sha256: sha256Hex, startSha256: () => sha256.create() };
 
-export async function sha256Of(
-  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
-  checksums: Checksums,
-): Promise<string> {
-  const hash = checksums.sha256();
+export async function sha256Of(chunks: AsyncIterable<Uint8Array>, checksums: Checksums): Promise<string> {
+  const hash = checksums.startSha256();
   for await (const chunk of chunks) hash.update(chunk);
   return bytesToHex(hash.digest());
 }

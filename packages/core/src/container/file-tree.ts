@@ -1,5 +1,5 @@
 import { isContained } from "../formats";
-import { MAX_ENTRIES, MAX_PATH_DEPTH } from "../pack/limits";
+import { MAX_ENTRIES, MAX_PATH_DEPTH, MAX_PATH_LENGTH } from "../pack/limits";
 import { ContainerError, WHOLE_PACK } from "./error";
 
 /**
@@ -19,28 +19,35 @@ export interface FileIndex {
   foldersUnder(folder: string): string[];
 }
 
-type Folder<File> = Map<string, Folder<File> | File>;
+interface Folder {
+  files: string[];
+  folders: string[];
+}
+
+const NOT_ASCII = /[^\0-\x7f]/;
 
 /** macOS spells `é` as two characters where other systems use one. */
-export const normalName = (name: string): string => (/[^\0-\x7f]/.test(name) ? name.normalize("NFC") : name);
+export const normalName = (name: string): string => (NOT_ASCII.test(name) ? name.normalize("NFC") : name);
 
 export const joinPath = (folder: string, name: string): string => (folder === "" ? name : `${folder}/${name}`);
 
-const segmentsOf = (path: string) =>
-  normalName(path)
-    .split("/")
-    .filter((segment) => segment !== "" && segment !== ".");
+/** With no empty or `.` segment. */
+function normalPath(path: string): string {
+  if (!/(?:^|\/)\.?(?:\/|$)/.test(path)) return normalName(path);
+  const segments = path.split("/").filter((segment) => segment !== "" && segment !== ".");
+  return normalName(segments.join("/"));
+}
 
 /** The index of any container, which keeps a `File` of its own design for each file. Refuses unsafe names. */
 export class FileTree<File extends { size: number }> implements FileIndex {
-  #root: Folder<File> = new Map();
-  #entries = 0;
+  readonly #files = new Map<string, File>();
+  readonly #folders = new Map<string, Folder>([["", { files: [], folders: [] }]]);
 
   /** @param pack names the pack in errors. */
   constructor(private readonly pack: string) {}
 
   addFolder(path: string): void {
-    this.#makeFolders(this.#checkedSegments(path), path);
+    this.#madeFolder(this.#checked(path));
   }
 
   /** For a disk, where a folder that seems to be listed twice is really two. */
@@ -49,89 +56,74 @@ export class FileTree<File extends { size: number }> implements FileIndex {
     this.addFolder(path);
   }
 
-  addFile(path: string, file: File): void {
-    const segments = this.#checkedSegments(path);
-    const name = segments.pop();
-    const folder = this.#makeFolders(segments, path);
-    if (name === undefined || folder.has(name)) throw this.#duplicate(path);
-    this.#put(folder, name, file);
+  addFile(written: string, file: File): void {
+    const path = this.#checked(written);
+    this.#enter(path, "files");
+    this.#files.set(path, file);
   }
 
-  /** Makes `folder` the root, and forgets the rest. */
-  descend(folder: string): void {
-    this.#root = this.#folder(folder);
+  /** What is in `folder`, as a tree of its own. */
+  within(folder: string): FileTree<File> {
+    const tree = new FileTree<File>(this.pack);
+    const prefix = `${folder}/`;
+    for (const path of this.foldersUnder(folder)) tree.addFolder(path.slice(prefix.length));
+    for (const [path, file] of this.#files) if (path.startsWith(prefix)) tree.addFile(path.slice(prefix.length), file);
+    return tree;
   }
 
-  file(path: string): File | undefined {
-    const found = this.#find(path);
-    return found instanceof Map ? undefined : found;
-  }
-
+  file = (path: string): File | undefined => this.#files.get(path) ?? this.#files.get(normalPath(path));
   sizeOf = (path: string): number | undefined => this.file(path)?.size;
   hasFile = (path: string): boolean => this.file(path) !== undefined;
-  hasFolder = (path: string): boolean => this.#find(path) instanceof Map;
-  filesIn = (folder: string): string[] => this.#names(folder, false);
-  foldersIn = (folder: string): string[] => this.#names(folder, true);
-  filesUnder = (folder: string): string[] => this.#paths(folder, false);
-  foldersUnder = (folder: string): string[] => this.#paths(folder, true);
+  hasFolder = (path: string): boolean => this.#folder(path) !== undefined;
+  filesIn = (folder: string): string[] => this.#folder(folder)?.files.slice() ?? [];
+  foldersIn = (folder: string): string[] => this.#folder(folder)?.folders.slice() ?? [];
 
-  #find(path: string): Folder<File> | File | undefined {
-    let found: Folder<File> | File | undefined = this.#root;
-    for (const segment of segmentsOf(path)) found = found instanceof Map ? found.get(segment) : undefined;
-    return found;
+  filesUnder = (start: string): string[] =>
+    [normalPath(start), ...this.foldersUnder(start)].flatMap((folder) =>
+      this.filesIn(folder).map((name) => joinPath(folder, name)),
+    );
+
+  foldersUnder = (start: string): string[] => {
+    const paths = [normalPath(start)];
+    for (const folder of paths) for (const name of this.foldersIn(folder)) paths.push(joinPath(folder, name));
+    return paths.slice(1);
+  };
+
+  #folder(path: string): Folder | undefined {
+    return this.#folders.get(normalPath(path));
   }
 
-  #folder(path: string): Folder<File> {
-    const found = this.#find(path);
-    return found instanceof Map ? found : new Map();
-  }
-
-  #names(folder: string, wantsFolders: boolean): string[] {
-    const names: string[] = [];
-    for (const [name, child] of this.#folder(folder)) if (child instanceof Map === wantsFolders) names.push(name);
-    return names;
-  }
-
-  #paths(start: string, wantsFolders: boolean): string[] {
-    const paths: string[] = [];
-    const visit = (folder: Folder<File>, path: string) => {
-      for (const [name, child] of folder) {
-        if (child instanceof Map === wantsFolders) paths.push(joinPath(path, name));
-        if (child instanceof Map) visit(child, joinPath(path, name));
-      }
-    };
-    visit(this.#folder(start), segmentsOf(start).join("/"));
-    return paths;
-  }
-
-  #checkedSegments(path: string): string[] {
+  #checked(path: string): string {
     if (!isContained(path) || path.includes("\0")) {
       const cause = path.includes("\\") ? "its name has a backslash" : "its name does not stay inside the pack";
       throw new ContainerError("container.path_escape", this.pack, path, cause);
     }
-    const segments = segmentsOf(path);
-    if (segments.length <= MAX_PATH_DEPTH) return segments;
-    throw new ContainerError("container.too_large", this.pack, path, `it is more than ${MAX_PATH_DEPTH} folders deep`);
+    if (path.length > MAX_PATH_LENGTH || (path.length > MAX_PATH_DEPTH && path.split("/").length > MAX_PATH_DEPTH)) {
+      const cause = `its path has more than ${MAX_PATH_LENGTH} characters or ${MAX_PATH_DEPTH} parts`;
+      throw new ContainerError("container.too_large", this.pack, path, cause, "Give it a shorter path.");
+    }
+    return normalPath(path);
   }
 
-  #makeFolders(segments: string[], path: string): Folder<File> {
-    let folder = this.#root;
-    for (const segment of segments) {
-      const child = folder.get(segment) ?? this.#put(folder, segment, new Map());
-      if (!(child instanceof Map)) throw this.#duplicate(path);
-      folder = child;
-    }
+  #madeFolder(path: string): Folder {
+    const known = this.#folders.get(path);
+    if (known) return known;
+    const folder = { files: [], folders: [] };
+    this.#enter(path, "folders");
+    this.#folders.set(path, folder);
     return folder;
   }
 
-  #put(folder: Folder<File>, name: string, child: Folder<File> | File): Folder<File> | File {
-    if (++this.#entries > MAX_ENTRIES) throw tooManyEntries(this.pack);
-    folder.set(name, child);
-    return child;
+  /** Lists a new file or folder in its parent. */
+  #enter(path: string, kind: keyof Folder): void {
+    if (this.#files.has(path) || this.#folders.has(path)) throw this.#duplicate(path);
+    if (this.#files.size + this.#folders.size > MAX_ENTRIES) throw tooManyEntries(this.pack);
+    const slash = path.lastIndexOf("/");
+    this.#madeFolder(path.slice(0, Math.max(slash, 0)))[kind].push(path.slice(slash + 1));
   }
 
   #duplicate(path: string): ContainerError {
-    const forms = /[^\0-\x7f]/.test(path) ? ", or names that differ only in Unicode form" : "";
+    const forms = NOT_ASCII.test(path) ? ", or names that differ only in Unicode form" : "";
     return new ContainerError("container.duplicate_entry", this.pack, path, `two entries have this name${forms}`);
   }
 }

@@ -20,6 +20,7 @@ export async function openZip(source: ByteSource, pack: string, checksums = PORT
 }
 
 class Zip implements Container {
+  readonly index: FileTree<ZipEntry>;
   readonly warnings: Diagnostic[];
   readonly #readAhead: ReadAhead;
   readonly #allowance = { read: MAX_EXCESS_READ_BYTES, hashed: MAX_EXCESS_HASHED_BYTES };
@@ -28,9 +29,12 @@ class Zip implements Container {
     private readonly source: ByteSource,
     readonly name: string,
     private readonly checksums: Checksums,
-    readonly index: FileTree<ZipEntry>,
+    tree: FileTree<ZipEntry>,
   ) {
-    this.warnings = unwrap(index);
+    const wrapper = wrapperOf(tree);
+    const message = `the pack is inside the folder \`${wrapper}/\` of the zip`;
+    this.index = wrapper ? tree.within(wrapper) : tree;
+    this.warnings = wrapper ? [diagnostic("container.wrapped", WHOLE_PACK, message)] : [];
     this.#readAhead = new ReadAhead(source);
   }
 
@@ -53,7 +57,8 @@ class Zip implements Container {
   async sha256(path: string): Promise<string> {
     const entry = this.#entry(path);
     this.#charge("hashed", path, entry);
-    return sha256Of(isSmall(entry) ? [await this.#readSmall(path, entry)] : this.stream(path), this.checksums);
+    if (isSmall(entry)) return this.checksums.sha256(await this.#readSmall(path, entry));
+    return sha256Of(this.stream(path), this.checksums);
   }
 
   plan(paths: readonly string[]): string[] {
@@ -97,10 +102,8 @@ class Zip implements Container {
 }
 
 /** Zipping the pack's directory, rather than its contents, puts everything inside one folder. */
-function unwrap(index: FileTree<ZipEntry>): Diagnostic[] {
+function wrapperOf(index: FileTree<ZipEntry>): string | undefined {
   const [folder, ...others] = index.foldersIn("");
   const isAlone = others.length === 0 && index.filesIn("").every((name) => name.startsWith("."));
-  if (folder === undefined || !isAlone || !index.hasFile(`${folder}/run.yaml`)) return [];
-  index.descend(folder);
-  return [diagnostic("container.wrapped", WHOLE_PACK, `the pack is inside the folder \`${folder}/\` of the zip`)];
+  return folder !== undefined && isAlone && index.hasFile(`${folder}/run.yaml`) ? folder : undefined;
 }

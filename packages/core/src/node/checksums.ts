@@ -1,5 +1,9 @@
-import { createHash } from "node:crypto";
+import { createHash, hash } from "node:crypto";
 import { crc32 } from "node:zlib";
 import type { Checksums } from "../container/checksums";
 
-export const NATIVE_CHECKSUMS: Checksums = { crc32, sha256: () => createHash("sha256") };
+export const NATIVE_CHECKSUMS: Checksums = {
+  crc32,
+  sha256: (bytes) => hash("sha256", bytes),
+  startSha256: () => createHash("sha256"),
+};

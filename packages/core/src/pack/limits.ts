@@ -2,6 +2,7 @@ const MIB = 2 ** 20;
 
 /** Files and folders together. */
 export const MAX_ENTRIES = 10_000_000;
+export const MAX_PATH_LENGTH = 4096;
 export const MAX_PATH_DEPTH = 128;
 
 /** The most of one file that is ever held in memory. Streams have no limit. */
