@@ -1,13 +1,14 @@
 import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join, posix } from "node:path";
 import { blocksOf } from "./blocks";
 import type { Entry } from "./entry";
 import { naming } from "./fs-errors";
 import { Names } from "./names";
 
-/** Writes entries into a live pack, and never over a file. */
+/** Writes entries into an empty directory, and never over a file. */
 export class DirectoryWriter {
   private readonly names: Names;
+  private readonly folders = new Set(["."]);
 
   /** @param pack is for messages. */
   constructor(
@@ -17,21 +18,25 @@ export class DirectoryWriter {
     this.names = new Names(pack);
   }
 
-  async add({ path, content }: Entry, onBytes?: (count: number) => void): Promise<void> {
+  async add({ path, content }: Entry): Promise<void> {
     this.names.claim(path, content === undefined ? "directory" : "file");
-    const target = join(this.root, path);
-    await naming(`cannot write ${join(this.pack, path)}`, async () => {
-      mkdirSync(content === undefined ? target : dirname(target), { recursive: true });
-      if (content === undefined) return;
-      const fd = openSync(target, "wx");
+    await naming(`cannot write ${this.pack}/${path}`, async () => {
+      if (content === undefined) return this.makeFolder(path);
+      this.makeFolder(posix.dirname(path));
+      const fd = openSync(join(this.root, path), "wx");
       try {
-        for await (const block of blocksOf(content)) {
-          writeFileSync(fd, block);
-          onBytes?.(block.length);
-        }
+        for await (const block of blocksOf(content)) writeFileSync(fd, block);
       } finally {
         closeSync(fd);
       }
     });
+  }
+
+  /** Never `recursive`: if the root has been taken away, writing must fail and not start a pack with half the files. */
+  private makeFolder(path: string): void {
+    if (this.folders.has(path)) return;
+    this.makeFolder(posix.dirname(path));
+    mkdirSync(join(this.root, path));
+    this.folders.add(path);
   }
 }

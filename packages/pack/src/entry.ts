@@ -8,6 +8,3 @@ export interface Entry {
 }
 
 export type Entries = Iterable<Entry> | AsyncIterable<Entry>;
-
-/** Told how far a phase of the work has come. */
-export type OnProgress = (phase: string, done: number, total: number) => void;

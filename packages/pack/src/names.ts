@@ -1,3 +1,4 @@
+import { join, sep } from "node:path";
 import { UsageError } from "@evidence/core/errors";
 import { isContained } from "@evidence/core/formats";
 import { clip } from "@evidence/core/text";
@@ -45,3 +46,7 @@ export class Names {
     return new UsageError(`${this.pack}: ${fault}`, "Rename one of them.");
   }
 }
+
+/** Shells complete a directory's name with a slash, which the names made from it must not have. */
+export const withoutTrailingSlash = (path: string): string =>
+  path.endsWith("/") || path.endsWith(sep) ? join(path, ".") : path;

@@ -49,10 +49,10 @@ export async function putBack(backup: string, pack: string): Promise<string | un
   return late;
 }
 
-/** A backup is always whole, so it gets another name before it is deleted file by file. */
-export async function retire(backup: string, pack: string): Promise<string> {
+/** Renames a leftover before it is deleted file by file, so that nobody restores or publishes a part of it. */
+export async function retire(leftover: string, pack: string): Promise<string> {
   const retired = siblingOf(pack, "tmp");
-  await renamePatiently(backup, retired);
+  await renamePatiently(leftover, retired);
   return retired;
 }
 
@@ -65,7 +65,7 @@ function sweep(parent: string, wants: (pack: string) => boolean): Promise<Sweep>
         await putBack(path, packPath);
         done.restored.push(pack);
       } else {
-        await rm(isBackup ? await retire(path, packPath) : path, { recursive: true, force: true });
+        await rm(await retire(path, packPath), { recursive: true, force: true });
         done.removed.push(name);
       }
     }

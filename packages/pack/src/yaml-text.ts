@@ -4,8 +4,21 @@ import { CORE_SCHEMA, type DumpOptions, dump, Type } from "js-yaml";
 // js-yaml quotes any text that a type of its schema claims, and the words `yes`, `no`, `on` and `off`.
 const NOT_A_WORD = new Type("!not-a-word", { kind: "scalar", resolve: (text) => !/^\p{L}/u.test(text) });
 
+/** A number whose spelling would be lost in reading it, such as `007`, `1.10` or a 20-digit id. */
+export class Numeral {
+  constructor(readonly text: string) {}
+
+  // js-yaml calls `toString` on a key only if it does not look like a plain object.
+  readonly [Symbol.toStringTag] = "Numeral";
+  toString(): string {
+    return this.text;
+  }
+}
+
+const NUMERAL = new Type("!numeral", { kind: "scalar", resolve: () => false, instanceOf: Numeral, represent: String });
+
 const OPTIONS: DumpOptions = {
-  schema: CORE_SCHEMA.extend({ implicit: [NOT_A_WORD] }),
+  schema: CORE_SCHEMA.extend({ implicit: [NOT_A_WORD, NUMERAL] }),
   noRefs: true,
   lineWidth: -1,
   quotingType: '"',

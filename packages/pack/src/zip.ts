@@ -43,7 +43,7 @@ export class ZipWriter {
     return new ZipWriter(await StagedFile.create(path), zipDate(new Date(time)));
   }
 
-  async add({ path, content }: Entry, onBytes?: (count: number) => void): Promise<void> {
+  async add({ path, content }: Entry): Promise<void> {
     const isFile = content !== undefined;
     const name = isFile ? path : path.replace(/\/$/, "");
     this.names.claim(name, isFile ? "file" : "directory");
@@ -65,7 +65,6 @@ export class ZipWriter {
       member.size += block.length;
       if (block.length > 0) member.crc = crc32(block, member.crc);
       push(block, block.length < BLOCK_BYTES);
-      onBytes?.(block.length);
       if (this.outputSize >= BLOCK_BYTES) await this.flush();
     }
   }
@@ -102,13 +101,17 @@ function zipDate(time: Date): Date {
   return Number.isNaN(year) ? new Date(1980, 0, 1, 12) : new Date(year, time.getUTCMonth(), time.getUTCDate(), 12);
 }
 
-/** Creates or replaces the sealed pack at `path`, atomically. */
-export async function writeSealed(path: string, entries: Entries, options: SealOptions): Promise<void> {
+/** Creates or replaces the sealed pack at `path`, atomically. `publish` puts the finished file there. */
+export async function writeSealed(
+  path: string,
+  entries: Entries,
+  { publish = (file) => file.publish(), ...options }: SealOptions & { publish?: (file: StagedFile) => Promise<void> },
+): Promise<void> {
   const writer = await ZipWriter.create(path, options);
   try {
     for await (const entry of entries) await writer.add(entry);
     await writer.close();
-    await writer.file.publish();
+    await publish(writer.file);
   } catch (error) {
     await writer.file.discard();
     throw error;

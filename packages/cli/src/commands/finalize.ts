@@ -1,10 +1,26 @@
-import { UsageError } from "@evidence/core/errors";
-import { defineCommand } from "../command";
+import { printable } from "@evidence/core/text";
+import { totalsText } from "@evidence/pack/record/summary";
+import { finalize } from "@evidence/pack/seal/finalize";
+import { defineCommand, JSON_FLAG } from "../command";
+import { CONFIG_FLAG, loadConfig } from "../config";
+import { print, printJson } from "../console";
+import { observed } from "../observe";
 
 export default defineCommand({
-  args: "",
-  summary: "Not built yet",
-  flags: {},
-  examples: [],
-  run: () => Promise.reject(new UsageError("not built yet")),
+  args: "<dir>",
+  summary: "Seal a live pack: replace its directory with one zip file",
+  flags: {
+    "ended-at": { value: "time", help: "When the run ended, in RFC 3339 (default: now)" },
+    ...CONFIG_FLAG,
+    ...JSON_FLAG,
+  },
+  examples: ["evidence finalize run.evidence", "evidence finalize run.evidence --ended-at 2026-03-01T09:02:00Z"],
+  async run({ args: [dir = ""], flags }) {
+    // No setting changes a seal, but a malformed config is refused here as it is everywhere.
+    await loadConfig(flags.config);
+    const sealed = await observed((observer) => finalize(dir, { ...observer, endedAt: flags["ended-at"] }));
+    if (flags.json) printJson(sealed);
+    else print(printable(`Sealed ${sealed.sealedPath}\n${totalsText(sealed.totals)}`));
+    return 0;
+  },
 });

@@ -1,10 +1,18 @@
-import { UsageError } from "@evidence/core/errors";
-import { defineCommand } from "../command";
+import { plural } from "@evidence/core/text";
+import { renderPages } from "@evidence/pack/render/render";
+import { defineCommand, JSON_FLAG } from "../command";
+import { print, printJson } from "../console";
+import { observed } from "../observe";
 
 export default defineCommand({
-  args: "",
-  summary: "Not built yet",
-  flags: {},
-  examples: [],
-  run: () => Promise.reject(new UsageError("not built yet")),
+  args: "<dir>",
+  summary: "Write summary.md and each test's result.md in a live pack",
+  flags: JSON_FLAG,
+  examples: ["evidence index run.evidence"],
+  async run({ args: [dir = ""], flags }) {
+    const pages = await observed((observer) => renderPages(dir, observer));
+    if (flags.json) printJson(pages);
+    else print(`${plural(pages.written.length, "page")} written, ${pages.unchanged} unchanged`);
+    return 0;
+  },
 });

@@ -1,4 +1,8 @@
-import type { PostconditionIssue } from "./description";
+import { messageOf } from "@evidence/core/errors";
+import type { Status } from "@evidence/core/generated/result";
+import type { PostconditionIssue, StepDescription } from "./description";
+
+const ISSUES_IN_MESSAGE = 3;
 
 interface SchemaIssue {
   readonly message: string;
@@ -12,8 +16,16 @@ export interface StandardSchema {
   readonly "~standard": { readonly validate: (value: unknown) => SchemaOutcome | Promise<SchemaOutcome> };
 }
 
+/** A step says how it ended, or has a failure or a schema that does. */
+export type RecordedStep = Omit<StepDescription, "status" | "postcondition"> & {
+  status?: Status;
+  /** What the step gave. It is checked against `schema`, and is not stored. */
+  output?: unknown;
+  schema?: StandardSchema;
+} & ({ status: Status } | { failure: object } | { schema: StandardSchema });
+
 /** Empty if, and only if, the output is as the schema says. */
-export async function issuesOf(schema: StandardSchema, output: unknown): Promise<PostconditionIssue[]> {
+async function issuesOf(schema: StandardSchema, output: unknown): Promise<PostconditionIssue[]> {
   const { issues } = await schema["~standard"].validate(output);
   if (!issues) return [];
   if (issues.length === 0) return [{ path: "", message: "The schema refused the output and gave no reason." }];
@@ -22,4 +34,27 @@ export async function issuesOf(schema: StandardSchema, output: unknown): Promise
     path: Array.from(path, (part) => String(typeof part === "object" ? part.key : part)).join("."),
     message,
   }));
+}
+
+/** The step as it is recorded: failed if its output breaks its schema, and broken if the schema itself throws. */
+export async function settleStep({ schema, output, ...step }: RecordedStep): Promise<StepDescription> {
+  const status = step.status ?? (step.failure ? "failed" : "passed");
+  if (!schema || status === "skipped") return { ...step, status };
+  try {
+    const issues = await issuesOf(schema, output);
+    if (issues.length === 0) return { ...step, status };
+    const failure = step.failure ?? { message: mismatchText(issues), type: "PostconditionViolated" };
+    return { ...step, status: "failed", postcondition: { issues }, failure };
+  } catch (error) {
+    const failure = step.failure ?? { message: `The schema could not check the output: ${messageOf(error)}` };
+    return { ...step, status: status === "failed" ? status : "broken", failure };
+  }
+}
+
+function mismatchText(issues: PostconditionIssue[]): string {
+  const listed = issues
+    .slice(0, ISSUES_IN_MESSAGE)
+    .map(({ path, message }) => (path ? `${path}: ${message}` : message));
+  const rest = issues.length - listed.length;
+  return `The output does not match its schema. ${listed.join("; ")}${rest > 0 ? `; and ${rest} more` : ""}`;
 }

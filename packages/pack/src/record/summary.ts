@@ -1,6 +1,7 @@
 import type { FailureIndex, FailureRow } from "@evidence/core/generated/failure-index";
 import type { Status } from "@evidence/core/generated/result";
 import type { Totals } from "@evidence/core/generated/run";
+import { plural } from "@evidence/core/text";
 import { byCodeUnit, valueAt } from "@evidence/core/values";
 import type { TestDescription } from "./description";
 import { failureRecordOf } from "./result";
@@ -47,3 +48,6 @@ export function failureIndexOf(rows: readonly FailureRow[], generated: string): 
     failures: rows.toSorted((a, b) => byCodeUnit(a.test, b.test) || a.ordinal - b.ordinal),
   };
 }
+
+export const totalsText = ({ tests, passed, failed, broken, skipped }: Totals): string =>
+  `${plural(tests, "test")}: ${passed} passed, ${failed} failed, ${broken} broken, ${skipped} skipped`;

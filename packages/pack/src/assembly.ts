@@ -1,0 +1,47 @@
+import { createHash } from "node:crypto";
+import type { Container } from "@evidence/core/container/container";
+import { noSuchFile } from "@evidence/core/container/error";
+import { FileTree } from "@evidence/core/container/file-tree";
+
+type Part = { size: number } & ({ content: string | Uint8Array } | { from: Container; path: string });
+
+/** A pack that is not written yet: texts in memory, and files that still lie in other packs. It reads like any other. */
+export class Assembly implements Container {
+  readonly index: FileTree<Part>;
+
+  constructor(readonly name: string) {
+    this.index = new FileTree(name);
+  }
+
+  put(path: string, content: string | Uint8Array): void {
+    this.index.addFile(path, { content, size: Buffer.byteLength(content) });
+  }
+
+  borrow(path: string, from: Container, pathThere: string): void {
+    this.index.addFile(path, { from, path: pathThere, size: from.index.sizeOf(pathThere) ?? 0 });
+  }
+
+  async read(path: string): Promise<Uint8Array> {
+    const part = this.partAt(path);
+    return "from" in part ? part.from.read(part.path) : Buffer.from(part.content);
+  }
+
+  async *stream(path: string): AsyncIterable<Uint8Array> {
+    const part = this.partAt(path);
+    if ("from" in part) yield* part.from.stream(part.path);
+    else yield Buffer.from(part.content);
+  }
+
+  async sha256(path: string): Promise<string> {
+    const part = this.partAt(path);
+    return "from" in part ? part.from.sha256(part.path) : createHash("sha256").update(part.content).digest("hex");
+  }
+
+  async close(): Promise<void> {}
+
+  private partAt(path: string): Part {
+    const part = this.index.file(path);
+    if (!part) throw noSuchFile(this.name, path);
+    return part;
+  }
+}

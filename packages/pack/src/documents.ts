@@ -1,0 +1,45 @@
+import type { Container } from "@evidence/core/container/container";
+import { decodeText } from "@evidence/core/decode";
+import type { Diagnostic } from "@evidence/core/diagnostic";
+import { UsageError } from "@evidence/core/errors";
+import { type Document, readDocument } from "@evidence/core/pack/document";
+import { shapeProblems, type Validator } from "@evidence/core/shape";
+import { parseYaml, YamlError } from "@evidence/core/yaml";
+
+const PROBLEMS_SHOWN = 10;
+
+/** A YAML file of a pack, which must parse. @param pack names the pack in errors. */
+export async function requireDocument(container: Container, path: string, pack: string): Promise<Document> {
+  const document = await readDocument(container, path);
+  if (document.state === "read") return document;
+  const { reason, position, hint = "Correct the YAML." } = document;
+  throw new UsageError(`${pack}: ${path}${position ? `:${position.line}` : ""}: ${reason}`, hint);
+}
+
+/** A YAML file from outside a pack. @param name names it in errors. */
+export function parseBytes(bytes: Uint8Array, name: string): unknown {
+  try {
+    return parseYaml(decodeText(bytes));
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    const line = error instanceof YamlError && error.position ? `:${error.position.line}` : "";
+    throw new UsageError(`${name}${line}: ${error.message}`, error.hint, { cause: error });
+  }
+}
+
+/** `value`, if it has the shape. @param name names it in errors. */
+export function shaped<T>(validator: Validator<T>, value: unknown, name: string): T {
+  if (validator(value)) return value;
+  const problems = shapeProblems(validator, value);
+  const lines = problems.map(({ message }) => message);
+  throw new UsageError(`${name}: ${listed(lines)}`, problems[0]?.hint);
+}
+
+export const diagnosticText = ({ location, line, message, code }: Diagnostic): string =>
+  `${location}${line ? `:${line}` : ""}: ${message} (${code})`;
+
+/** One problem to a line, and not too many. */
+export function listed(lines: readonly string[]): string {
+  const rest = lines.length - PROBLEMS_SHOWN;
+  return [...lines.slice(0, PROBLEMS_SHOWN), ...(rest > 0 ? [`and ${rest} more`] : [])].join("\n  ");
+}

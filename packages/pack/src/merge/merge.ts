@@ -1,0 +1,124 @@
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, join, resolve, sep } from "node:path";
+import type { Container } from "@evidence/core/container/container";
+import { UsageError } from "@evidence/core/errors";
+import { canonicalHash } from "@evidence/core/hash";
+import { isUrl, printableLocation } from "@evidence/core/node/location";
+import { openPack } from "@evidence/core/node/open";
+import { Assembly } from "../assembly";
+import { entriesOf, pathsIn } from "../copy";
+import { naming } from "../fs-errors";
+import { withoutTrailingSlash } from "../names";
+import { type Observer, withDefaults } from "../observer";
+import { refuseExisting, writeLive } from "../output";
+import { recoverAt, restoreInterrupted } from "../recover";
+import { derive } from "../seal/derive";
+import { millisOf } from "../time";
+import { writeSealed } from "../zip";
+import { type Collision, planTests } from "./collisions";
+import { placeRoot } from "./root";
+import { loadRules, type Rules, rulesFrom } from "./rules";
+import { admit, type Skipped } from "./sources";
+import { placeTests, withResults } from "./tests";
+
+export interface MergeOptions extends Observer {
+  runId: string;
+  /** Must not exist. */
+  out: string;
+  rulesPath?: string;
+  /** By default that of the first pack. */
+  title?: string;
+  /** Seals the output, with the latest time of the eligible packs. */
+  finalize?: boolean;
+}
+
+export interface MergeReport {
+  packs: { eligible: string[]; skipped: Skipped[] };
+  tests: { merged: number; collisions: Collision[]; discarded: string[] };
+  output: { path: string; runId: string; finalized: boolean; endedAt: string };
+}
+
+type Job = Omit<MergeOptions, "runId" | "rulesPath"> & { runId?: string; rules: Rules; replaces?: boolean };
+
+/** Writes one pack from several, which are only read. Throws `MergeStopped` if a rule forbids it. */
+export async function merge(paths: readonly string[], options: MergeOptions): Promise<MergeReport> {
+  const { runId, out, title, rulesPath } = options;
+  if (!runId) throw new UsageError("the merged pack needs a run id", "Give one, as in `--run-id nightly-42`.");
+  if (!out) throw new UsageError("the merged pack needs a path", "Give one, as in `-o all.evidence`.");
+  if (title === "") throw new UsageError("the title must not be empty", "Leave it out to keep the first pack's.");
+  return run(paths, { ...options, rules: rulesPath === undefined ? rulesFrom({}) : await loadRules(rulesPath) });
+}
+
+/**
+ * For judging several packs as one: all must be finalized and valid, and every test is kept, a colliding one as a split
+ * sibling. The sealed result replaces any file at `out`. Its bytes, and by default its run id, follow from the packs.
+ */
+export function mergeForVerdict(
+  paths: readonly string[],
+  options: Observer & { out: string; runId?: string; title?: string },
+): Promise<MergeReport> {
+  const rules: Rules = { ...rulesFrom({}), identity: { on_same: "error", on_different: "split" } };
+  return run(paths, { ...options, rules, finalize: true, replaces: true });
+}
+
+function run(paths: readonly string[], job: Job): Promise<MergeReport> {
+  const out = withoutTrailingSlash(job.out);
+  const opened: Container[] = [];
+  async function open(path: string): Promise<Container> {
+    const container = await openPack(path);
+    opened.push(container);
+    return container;
+  }
+  return naming(`cannot merge into ${out}`, async () => {
+    const url = paths.find(isUrl);
+    if (url) throw new UsageError(`${printableLocation(url)}: a pack at a URL cannot be merged`, "Download it first.");
+    for (const path of paths) await restoreInterrupted(path);
+    refuseOverlap(paths, out);
+    await recoverAt(out);
+    if (!job.replaces) refuseExisting(out);
+    return mergeOpened(paths, open, { ...job, out });
+  }).finally(() => Promise.allSettled(opened.map((container) => container.close())));
+}
+
+async function mergeOpened(paths: readonly string[], open: typeof openPack, job: Job): Promise<MergeReport> {
+  const { out, rules, title, finalize = false } = job;
+  const observer = withDefaults(job);
+  const { sources, skipped } = await admit(paths, open, rules, observer);
+  const { groups, collisions, discarded } = planTests(await withResults(sources), rules);
+  const eligible = sources.map((source) => source.runId);
+  const runId = job.runId ?? `merged-${canonicalHash(eligible).slice(0, 12)}`;
+  const endedAt = sources.reduce((latest, source) => (source.time > latest.time ? source : latest)).lastSeen;
+
+  const merged = new Assembly(out);
+  await placeRoot(merged, sources, { runId, title }, observer);
+  await placeTests(merged, sources, groups, observer);
+  await (finalize ? seal(merged, endedAt, job) : writeLive(out, entriesOf(merged, pathsIn(merged.index), observer)));
+  return {
+    packs: { eligible, skipped },
+    tests: { merged: groups.length, collisions, discarded },
+    output: { path: out, runId, finalized: finalize, endedAt },
+  };
+}
+
+async function seal(merged: Assembly, ended: string, job: Job): Promise<void> {
+  const observer = withDefaults(job);
+  const { files } = await derive(merged, job.out, ended, observer);
+  await writeSealed(job.out, entriesOf(merged, pathsIn(merged.index), observer, files), {
+    time: millisOf(ended),
+    async publish(file) {
+      if (!job.replaces) refuseExisting(job.out);
+      await file.publish();
+    },
+  });
+}
+
+function refuseOverlap(paths: readonly string[], out: string): void {
+  const target = realPath(resolve(out)) + sep;
+  const source = paths.find((path) => target.startsWith(realPath(resolve(path)) + sep));
+  if (source === undefined) return;
+  throw new UsageError(`${out} is, or is inside, the source ${source}`, "Write the merged pack somewhere else.");
+}
+
+/** With links resolved as far as the path exists. */
+const realPath = (path: string): string =>
+  existsSync(path) ? realpathSync(path) : dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));

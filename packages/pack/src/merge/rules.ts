@@ -1,0 +1,62 @@
+import { readFile } from "node:fs/promises";
+import { decodeText } from "@evidence/core/decode";
+import { UsageError } from "@evidence/core/errors";
+import {
+  type CollisionAction,
+  type IdentityRule,
+  isMergeRules,
+  type KeyRule,
+  type MergeRules,
+} from "@evidence/core/generated/merge-rules";
+import { shapeProblems } from "@evidence/core/shape";
+import { isRecord, own, valueAt } from "@evidence/core/values";
+import { locator } from "@evidence/core/yaml/locate";
+import { listed, parseBytes } from "../documents";
+import { naming } from "../fs-errors";
+
+type RuleWith<Action> = KeyRule & { on_violation: Action };
+
+/** A rules file with its defaults filled in. */
+export interface Rules {
+  packs: Required<NonNullable<MergeRules["packs"]>>;
+  onCollision: CollisionAction;
+  /** With no keys, no two tests are the same test. A file cannot say that. */
+  identity?: Omit<IdentityRule, "keys"> & { keys?: string[] };
+  runRules: RuleWith<"abort" | "skip">[];
+  resultRules: RuleWith<CollisionAction>[];
+}
+
+export function rulesFrom({ packs, tests, rules = [] }: MergeRules): Rules {
+  return {
+    packs: { require_status: "finalized", require_valid: "L0", on_ineligible: "abort", ...packs },
+    onCollision: tests?.on_collision ?? "error",
+    identity: tests?.identity,
+    // The schema ties each action to its file.
+    runRules: rules.filter((rule): rule is Rules["runRules"][number] => rule.file === "run.yaml"),
+    resultRules: rules.filter((rule): rule is Rules["resultRules"][number] => rule.file === "result.yaml"),
+  };
+}
+
+export async function loadRules(path: string): Promise<Rules> {
+  const bytes = await naming(`cannot read the rules file ${path}`, () => readFile(path));
+  const written = parseBytes(bytes, path) ?? {};
+  if (isMergeRules(written)) return rulesFrom(written);
+  const locate = locator(decodeText(bytes));
+  const problems = shapeProblems(isMergeRules, written);
+  const lines = problems.map(
+    ({ path: at, onKey, message }) => `${[path, ...Object.values(locate(at, onKey) ?? {})].join(":")}: ${message}`,
+  );
+  throw new UsageError(listed(lines), problems[0]?.hint);
+}
+
+export const ruleText = ({ file, key, must }: KeyRule): string => `${file} ${key} must ${must}`;
+
+/** Two absent values agree. */
+export const agreeOn = (key: string, a: unknown, b: unknown): boolean => isSame(valueAt(a, key), valueAt(b, key));
+
+function isSame(a: unknown, b: unknown): boolean {
+  if (Array.isArray(a) && Array.isArray(b)) return a.length === b.length && a.every((item, at) => isSame(item, b[at]));
+  if (!isRecord(a) || !isRecord(b)) return a === b || Object.is(a, b);
+  const keys = Object.keys(a);
+  return keys.length === Object.keys(b).length && keys.every((key) => isSame(a[key], own(b, key)));
+}

@@ -1,0 +1,148 @@
+import type { Container } from "@evidence/core/container/container";
+import { isError } from "@evidence/core/diagnostic";
+import { UsageError } from "@evidence/core/errors";
+import { CONTRACT } from "@evidence/core/facts";
+import type { OnProgress } from "@evidence/core/pack/results";
+import { validatePack } from "@evidence/core/pack/validate";
+import { shown } from "@evidence/core/shape";
+import { sourceLabel } from "@evidence/core/source-label";
+import { isRecord } from "@evidence/core/values";
+import { diagnosticText, listed, requireDocument } from "../documents";
+import { type Fields, parseAsWritten } from "../edit/as-written";
+import type { Observer } from "../observer";
+import { millisOf } from "../time";
+import { MergeStopped } from "./errors";
+import { agreeOn, type Rules, ruleText } from "./rules";
+
+/** An eligible pack. Unless the rules required it valid, only what is typed here is known of it. */
+export interface Source {
+  path: string;
+  container: Container;
+  runId: string;
+  label: string;
+  run: Fields;
+  /** `run`, with its numbers as they are spelled. */
+  written: Fields;
+  started: string;
+  /** `ended`, else `started`. */
+  lastSeen: string;
+  time: number;
+}
+
+export interface Skipped {
+  /** The pack's path, if its run id could not be read. */
+  runId: string;
+  rule: string;
+  reason: string;
+}
+
+type Refusal = Skipped & { action: "abort" | "skip"; hint?: string };
+
+/** Sorts the packs, in order, into those that take part and those that do not. */
+export async function admit(
+  paths: readonly string[],
+  open: (path: string) => Promise<Container>,
+  rules: Rules,
+  { onProgress }: Required<Observer>,
+): Promise<{ sources: Source[]; skipped: Skipped[] }> {
+  const sources: Source[] = [];
+  const skipped: Skipped[] = [];
+  for (const [position, path] of paths.entries()) {
+    const onTest: OnProgress = (done, total) => onProgress("Checking", position + done / total, paths.length);
+    const outcome = await examine(path, open, rules, sources, onTest);
+    if ("container" in outcome) {
+      sources.push(outcome);
+      continue;
+    }
+    const { action, hint, ...skip } = outcome;
+    if (action === "abort") throw new MergeStopped(`${skip.reason} (${skip.rule})`, hint);
+    skipped.push(skip);
+  }
+  if (sources.length > 0) return { sources, skipped };
+  const reasons = skipped.map(({ reason, rule }) => `${reason} (${rule})`);
+  throw new MergeStopped(listed(["no pack is eligible", ...reasons]), "Name at least one pack that meets the rules.");
+}
+
+async function examine(
+  path: string,
+  open: (path: string) => Promise<Container>,
+  rules: Rules,
+  earlier: readonly Source[],
+  onProgress: OnProgress,
+): Promise<Source | Refusal> {
+  const action = rules.packs.on_ineligible;
+  try {
+    const source = await readSource(path, await open(path), earlier.length);
+    const unmet = await unmetRequirement(source, rules, onProgress);
+    return unmet ? { ...unmet, runId: source.runId, action } : (brokenRunRule(source, earlier, rules) ?? source);
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    return { runId: path, rule: "packs.readable", reason: error.message, hint: error.hint, action };
+  }
+}
+
+async function readSource(path: string, container: Container, position: number): Promise<Source> {
+  const { text, value } = await requireDocument(container, "run.yaml", path);
+  const run = isRecord(value) ? value : {};
+  const times = [run.started, run.ended].filter((time): time is string => !Number.isNaN(millisOf(time)));
+  const [runId, started, lastSeen] = [run.run_id, times[0], times.at(-1)];
+  if (typeof runId !== "string" || runId === "" || !started || !lastSeen) {
+    throw new UsageError(
+      `${path}: run.yaml needs a \`run_id\` and a \`started\` time`,
+      `See \`evidence validate ${path}\`.`,
+    );
+  }
+  const label = sourceLabel(position, runId);
+  return {
+    path,
+    container,
+    runId,
+    label,
+    run,
+    written: parseAsWritten(text),
+    started,
+    lastSeen,
+    time: millisOf(lastSeen),
+  };
+}
+
+async function unmetRequirement({ path, container, run }: Source, { packs }: Rules, onProgress: OnProgress) {
+  const { require_status: status, require_valid: profile } = packs;
+  if (run.evidence !== CONTRACT) {
+    const reason = `${path}: its contract is ${shown(run.evidence)}, not "${CONTRACT}"`;
+    return { rule: "packs.contract", reason, hint: `run.yaml must say \`evidence: "${CONTRACT}"\`, in quotes.` };
+  }
+  if (status !== "any" && run.status !== status) {
+    const reason = `${path}: its status is ${shown(run.status)}, not "${status}"`;
+    const hint = run.status === "running" ? `Seal it first: \`evidence finalize ${path}\`.` : "Leave that pack out.";
+    return { rule: `packs.require_status=${status}`, reason, hint };
+  }
+  if (profile === "off") return undefined;
+  const error = (await validatePack(container, { profile, onProgress })).diagnostics.find(isError);
+  if (!error) return undefined;
+  const hint = `See \`evidence validate ${path} --profile ${profile}\`.`;
+  return { rule: `packs.require_valid=${profile}`, reason: `${path}: ${diagnosticText(error)}`, hint };
+}
+
+function brokenRunRule(
+  { path, run, runId }: Source,
+  earlier: readonly Source[],
+  { runRules }: Rules,
+): Refusal | undefined {
+  for (const rule of runRules) {
+    const mustAgree = rule.must === "same";
+    const other = (mustAgree ? earlier.slice(0, 1) : earlier).find(
+      (it) => agreeOn(rule.key, it.run, run) !== mustAgree,
+    );
+    if (!other) continue;
+    const reason = `${path}: \`${rule.key}\` ${mustAgree ? "differs from" : "is the same as"} that of ${other.path}`;
+    return {
+      runId,
+      rule: ruleText(rule),
+      reason,
+      action: rule.on_violation,
+      hint: "Leave one of them out, or change that rule.",
+    };
+  }
+  return undefined;
+}

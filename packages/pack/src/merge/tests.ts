@@ -1,0 +1,87 @@
+import { readDocument } from "@evidence/core/pack/document";
+import { isRecord } from "@evidence/core/values";
+import type { Assembly } from "../assembly";
+import { type Fields, isFields } from "../edit/as-written";
+import { editYaml } from "../edit/edit";
+import type { Observer } from "../observer";
+import { type Group, oldestFirst } from "./collisions";
+import { ownEnvironment, sharedEnvironment } from "./manifest";
+import type { Source } from "./sources";
+
+export type Contender = Source & { results: ReadonlyMap<string, unknown> };
+
+/** The sources with their test ids, in order. Only the results of ids that collide are read. */
+export async function withResults(sources: readonly Source[]): Promise<Contender[]> {
+  const idsOf = ({ container }: Source) => container.index.foldersIn("tests").sort();
+  const claims = new Map<string, number>();
+  for (const id of sources.flatMap(idsOf)) claims.set(id, (claims.get(id) ?? 0) + 1);
+
+  const contenders: Contender[] = [];
+  for (const source of sources) {
+    const results = new Map<string, unknown>();
+    for (const id of idsOf(source)) {
+      results.set(id, claims.get(id) === 1 ? undefined : (await readResult(source, `tests/${id}/result.yaml`))?.value);
+    }
+    contenders.push({ ...source, results });
+  }
+  return contenders;
+}
+
+/** Puts each group's latest member at its folder, and the others inside that. */
+export async function placeTests(
+  merged: Assembly,
+  sources: readonly Source[],
+  groups: readonly Group<Source>[],
+  { onProgress, onWarning }: Required<Observer>,
+): Promise<void> {
+  const shared = sharedEnvironment(sources);
+  const environments = new Map(sources.map((source) => [source.label, ownEnvironment(source, shared)]));
+
+  async function place(source: Source, { id, folder }: Group<Source>, to: string): Promise<void> {
+    const { container } = source;
+    const environment = environments.get(source.label);
+    const from = `tests/${id}`;
+    merged.index.addFolder(to);
+    for (const path of container.index.foldersUnder(from)) merged.index.addFolder(to + path.slice(from.length));
+    for (const path of container.index.filesUnder(from)) {
+      const inside = path.slice(from.length);
+      const needsEdit = (environment || folder !== id) && isResultPath(inside, source);
+      const result = needsEdit ? await readResult(source, path) : undefined;
+      if (needsEdit && !result) onWarning(`${source.path}: ${path} is not a readable result, so it is copied as it is`);
+      if (result)
+        merged.put(
+          to + inside,
+          await editYaml(result.text, (it) => moved(it, folder === id ? {} : { test: folder }, environment)),
+        );
+      else merged.borrow(to + inside, container, path);
+    }
+  }
+
+  for (const [done, group] of groups.entries()) {
+    const home = `tests/${group.folder}`;
+    const members = oldestFirst(group);
+    for (const latest of members.splice(-1)) await place(latest, group, home);
+    let number = 1;
+    for (const member of members) {
+      // The latest may come from a merge, and hold nested copies already.
+      while (merged.index.hasFolder(`${home}/${number}`) || merged.index.hasFile(`${home}/${number}`)) number++;
+      await place(member, group, `${home}/${number}`);
+    }
+    onProgress("Merging", done, groups.length);
+  }
+}
+
+const isResultPath = (inside: string, { run }: Source) =>
+  inside === "/result.yaml" || (run.merged_from !== undefined && /^(\/\d+)+\/result\.yaml$/.test(inside));
+
+function moved(result: Fields, renamed: Fields, environment: Fields | undefined): Fields {
+  const own = result.environment ?? {};
+  return { ...result, ...renamed, ...(environment && isFields(own) && { environment: { ...environment, ...own } }) };
+}
+
+/** Undefined if it is absent or no YAML map, which `require_valid: off` allows. */
+async function readResult({ container }: Source, path: string) {
+  if (!container.index.hasFile(path)) return undefined;
+  const document = await readDocument(container, path);
+  return document.state === "read" && isRecord(document.value) ? document : undefined;
+}

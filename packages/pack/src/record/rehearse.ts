@@ -1,0 +1,34 @@
+import { isError } from "@evidence/core/diagnostic";
+import { UsageError } from "@evidence/core/errors";
+import { validatePack } from "@evidence/core/pack/validate";
+import { YAMLException } from "js-yaml";
+import { Assembly } from "../assembly";
+import { diagnosticText, listed } from "../documents";
+import type { Entry } from "../entry";
+import { Names } from "../names";
+
+/** Has the validator read the entries as a pack of their own, in memory, so that nothing invalid is ever written. */
+export async function rehearse(pack: string, makeEntries: () => Entry[]): Promise<Entry[]> {
+  const entries = serialised(pack, makeEntries);
+  const [names, assembly] = [new Names(pack), new Assembly(pack)];
+  for (const { path, content } of entries) {
+    names.claim(path, content === undefined ? "directory" : "file");
+    if (content === undefined) assembly.index.addFolder(path);
+    // A stream can be read only once, and the validator asks only whether such a file is there.
+    else assembly.put(path, typeof content === "string" || content instanceof Uint8Array ? content : "");
+  }
+  const errors = (await validatePack(assembly, { profile: "L1" })).diagnostics.filter(isError);
+  if (errors.length === 0) return entries;
+  const lines = errors.map(({ line, ...error }) => diagnosticText(error));
+  throw new UsageError(`${pack}: ${listed(lines)}`, errors[0]?.hint);
+}
+
+function serialised(pack: string, makeEntries: () => Entry[]): Entry[] {
+  try {
+    return makeEntries();
+  } catch (error) {
+    if (!(error instanceof YAMLException || error instanceof RangeError)) throw error;
+    const hint = "Use only texts, numbers, booleans, null, lists and plain objects, none of which holds itself.";
+    throw new UsageError(`${pack}: a value cannot be written as YAML: ${error.message}`, hint, { cause: error });
+  }
+}

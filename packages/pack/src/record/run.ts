@@ -1,0 +1,50 @@
+import { CATALOG_SNAPSHOT_PATH, CONTRACT } from "@evidence/core/facts";
+import { isCatalog } from "@evidence/core/generated/catalog";
+import { isRun, type Run } from "@evidence/core/generated/run";
+import { sha256Hex } from "@evidence/core/hash";
+import { parseBytes, shaped } from "../documents";
+import type { Entry } from "../entry";
+import { timeText } from "../time";
+import { yamlEntry } from "./files";
+import { rehearse } from "./rehearse";
+import { withExtra } from "./result";
+
+/** Keys in snake case are those of run.yaml. */
+export interface RunDescription {
+  run_id: string;
+  title: string;
+  /** By default now. */
+  started?: string | Date;
+  environment?: Run["environment"];
+  /** A metrics catalog, kept in the pack as it is. `source` says where it came from. */
+  catalog?: { content: string | Uint8Array; source?: string };
+  /** More keys for run.yaml. */
+  extra?: Record<string, unknown>;
+}
+
+/** The first run.yaml, and the other entries that a pack starts with. */
+export async function startOf(pack: string, description: RunDescription): Promise<{ run: Run; entries: Entry[] }> {
+  const { run_id, title, started, environment, catalog, extra } = description;
+  const described = {
+    evidence: CONTRACT,
+    run_id,
+    title,
+    status: "running",
+    started: timeText(started),
+    ...(environment && { environment }),
+    ...(catalog && { metrics_catalog: catalogBlock(catalog) }),
+  };
+  const run = shaped(isRun, withExtra(described, extra), `${pack}: run.yaml`);
+  const entries = [
+    { path: "coverage" },
+    ...(catalog ? [{ path: CATALOG_SNAPSHOT_PATH, content: catalog.content }] : []),
+  ];
+  await rehearse(pack, () => [yamlEntry("run.yaml", run), ...entries]);
+  return { run, entries };
+}
+
+function catalogBlock({ content, source }: NonNullable<RunDescription["catalog"]>) {
+  const name = source ?? "the catalog";
+  const { catalog: id, version } = shaped(isCatalog, parseBytes(Buffer.from(content), name), name);
+  return { id, version, sha256: sha256Hex(content), ...(source && { source }) };
+}

@@ -1,0 +1,60 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { UsageError } from "@evidence/core/errors";
+import type { Totals } from "@evidence/core/generated/run";
+import { withPack } from "@evidence/core/node/open";
+import { entriesOf } from "../copy";
+import { naming } from "../fs-errors";
+import { withoutTrailingSlash } from "../names";
+import { type Observer, withDefaults } from "../observer";
+import { recoverAt, withoutBackupSuffix } from "../recover";
+import { millisOf, timeText } from "../time";
+import { writeSealed } from "../zip";
+import { derive } from "./derive";
+import { survey } from "./survey";
+import { swap } from "./swap";
+
+const WHAT_TO_NAME = "Name a live pack: a directory with a run.yaml.";
+
+export interface FinalizeOptions extends Observer {
+  /** By default now. The same directory and end time give the same bytes. */
+  endedAt?: string | Date;
+}
+
+export interface Sealed {
+  totals: Totals;
+  sealedPath: string;
+}
+
+/** Replaces the live pack `dir` with its sealed file. Whatever goes wrong, one of the two is there, whole. */
+export function finalize(dir: string, options: FinalizeOptions = {}): Promise<Sealed> {
+  const observer = withDefaults(options);
+  return naming(`cannot seal ${dir}`, async () => {
+    if (dir === "") throw new UsageError("the pack's path is empty", WHAT_TO_NAME);
+    const ended = timeText(options.endedAt);
+    const sealedPath = /^\.{1,2}$/.test(basename(dir)) ? withoutBackupSuffix(resolve(dir)) : withoutTrailingSlash(dir);
+    const root = await findLivePack(sealedPath);
+    const contents = survey(root, sealedPath);
+    return withPack(root, async (container) => {
+      const { totals, files } = await derive(container, sealedPath, ended, observer);
+      await writeSealed(root, entriesOf(container, contents.keys(), observer, files), {
+        time: millisOf(ended),
+        publish: (sealed) => swap(sealed, contents, observer.onWarning),
+      });
+      return { totals, sealedPath };
+    });
+  });
+}
+
+/** The real path of the live pack at `path`, once any interrupted seal of it is undone. */
+export async function findLivePack(path: string): Promise<string> {
+  const root = existsSync(path) ? realpathSync(path) : resolve(path);
+  await recoverAt(root);
+  const stats = statSync(root, { throwIfNoEntry: false });
+  if (!stats) throw new UsageError(`${path}: there is no such directory`, WHAT_TO_NAME);
+  if (!stats.isDirectory())
+    throw new UsageError(`${path} is a file: it is sealed already, or is not a pack`, WHAT_TO_NAME);
+  if (!statSync(join(root, "run.yaml"), { throwIfNoEntry: false }))
+    throw new UsageError(`${path} has no run.yaml`, WHAT_TO_NAME);
+  return root;
+}
