@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { UsageError } from "@evidence/core/errors";
-import { mayBeKey } from "./key-source";
+import { mayBeKey } from "./read-text";
 
 export type Env = Readonly<Record<string, string | undefined>>;
 

@@ -1,11 +1,11 @@
 // No error here quotes a key, or has a cause that might.
 import { createHash, createPrivateKey, createPublicKey, type KeyObject } from "node:crypto";
 import { UsageError } from "@evidence/core/errors";
+import type { KeyText } from "./key-source";
 
 const MAKE_ONE = "`evidence keygen -o <name>` makes a pair.";
 
-/** @param name says where the text came from. */
-export function privateKeyFrom(text: string, name: string): KeyObject {
+export function privateKeyFrom({ text, name }: KeyText): KeyObject {
   const pem = pemOf(text, "PRIVATE KEY");
   if (text.includes("ENCRYPTED"))
     throw new UsageError(`${name} is encrypted`, `Give a key with no passphrase, from your CI's secrets. ${MAKE_ONE}`);
@@ -14,7 +14,7 @@ export function privateKeyFrom(text: string, name: string): KeyObject {
   return parsed(pem, createPrivateKey, name, "private");
 }
 
-export function publicKeyFrom(text: string, name: string): KeyObject {
+export function publicKeyFrom({ text, name }: KeyText): KeyObject {
   if (pemOf(text, "PRIVATE KEY"))
     throw new UsageError(`${name} is a private key`, "Verify with the public one, <name>.pub, and keep this secret.");
   return parsed(pemOf(text, "PUBLIC KEY"), createPublicKey, name, "public");

@@ -20,10 +20,10 @@ export interface SignerOptions {
 export type Signer = (verdict: Verdict, events: readonly TraceEvent[], previous?: string) => Promise<string>;
 
 export async function signerFor({ sign, head, base, warn }: SignerOptions): Promise<Signer> {
-  const { text, name } = await readKey("--sign", sign);
-  const key = privateKeyFrom(text, name);
+  const source = await readKey("--sign", sign);
+  const key = privateKeyFrom(source);
   // git runs programs that the repository's configuration names.
-  const env = Object.fromEntries(Object.entries(process.env).filter(([, value]) => value !== text));
+  const env = Object.fromEntries(Object.entries(process.env).filter(([, value]) => value !== source.text));
   const named = { head: namedCommit("--head", head, env), base: namedCommit("--base", base, env) };
   return async (verdict, events, previous) => {
     const digest = previous === undefined ? null : sha256Hex(await readFile(previous));

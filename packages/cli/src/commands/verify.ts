@@ -1,10 +1,44 @@
-import { UsageError } from "@evidence/core/errors";
-import { defineCommand } from "../command";
+import { namedCommit } from "@evidence/attest/git";
+import { readKey } from "@evidence/attest/key-source";
+import { publicKeyFrom } from "@evidence/attest/keys";
+import { readRecord } from "@evidence/attest/read-text";
+import { verify } from "@evidence/attest/verify/verify";
+import { defineCommand, JSON_FLAG } from "../command";
+import { print, printJson } from "../console";
+import { IMPORT_FLAGS } from "../import-flags";
+import { verificationView } from "../verification-view";
+import { givenInputs } from "../verify-inputs";
 
 export default defineCommand({
-  args: "",
-  summary: "Not built yet",
-  flags: {},
-  examples: [],
-  run: () => Promise.reject(new UsageError("not built yet")),
+  args: "<file>",
+  summary: "Check that a verdict, trace or receipt is authentic",
+  flags: {
+    key: { value: "file", help: "The signer's public key, or env:VARIABLE; a receipt needs it" },
+    head: { value: "commit", help: "The commit that the receipt must be for" },
+    base: { value: "commit", help: "The base commit that it must name" },
+    previous: { value: "receipt", help: "The receipt that it must follow" },
+    pack: { value: "input", multiple: true, help: "What was judged: a pack, or reports" },
+    policy: { short: "p", value: "file", help: "The policy that must have been applied" },
+    baseline: { value: "input", multiple: true, help: "What the run was compared with: a pack, or reports" },
+    ...IMPORT_FLAGS,
+    ...JSON_FLAG,
+  },
+  examples: [
+    "evidence verify release.verdict.json --pack checkout.evidence --policy release.policy.yaml",
+    "evidence verify release.receipt.json --key ci.pub --policy release.policy.yaml --head HEAD",
+  ],
+
+  async run({ args: [path = ""], flags }) {
+    const { key, head, base, previous, json, ...inputs } = flags;
+    const verification = await verify(await readRecord(path), path, {
+      key: key ? publicKeyFrom(await readKey("--key", key)) : undefined,
+      head: namedCommit("--head", head, process.env),
+      base: namedCommit("--base", base, process.env),
+      previous: previous && (await readRecord(previous)),
+      ...givenInputs(inputs),
+    });
+    if (json) printJson(verification);
+    else print(verificationView(path, verification));
+    return verification.exit_code;
+  },
 });

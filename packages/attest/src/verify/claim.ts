@@ -1,0 +1,56 @@
+import type { KeyObject } from "node:crypto";
+import { UsageError } from "@evidence/core/errors";
+import type { ReceiptStatement } from "@evidence/core/generated/receipt-statement";
+import type { TraceEvent } from "@evidence/core/generated/trace-event";
+import { isVerdict, type Verdict } from "@evidence/core/generated/verdict";
+import { VerifyError } from "@evidence/core/trace/error";
+import { openTrace } from "@evidence/core/trace/materialize";
+import { jsonIn } from "../read-text";
+import { openReceipt } from "./receipt";
+import { requireCoherent, shaped } from "./sound";
+
+/** What a file says happened. It is undamaged, and not yet known to be true. */
+export type Claim =
+  | { kind: "verdict"; verdict: Verdict }
+  | { kind: "trace"; verdict: Verdict; events: TraceEvent[] }
+  | { kind: "receipt"; verdict: Verdict; statement: ReceiptStatement };
+
+const KINDS = [
+  { kind: "receipt", content: /"(dsseEnvelope|verificationMaterial)"\s*:/, name: /receipt[^/\\]*$/ },
+  { kind: "trace", content: /"(seq|trace_id)"\s*:/, name: /trace[^/\\]*$|\.jsonl$/ },
+  { kind: "verdict", content: /^\s*\{.*"(result|evaluated_at)"\s*:/s, name: /verdict[^/\\]*$/ },
+] as const;
+
+/** A receipt's signature is checked, if there is a key, before its payload is read. */
+export function openClaim(text: string, path: string, key: KeyObject | undefined): Claim {
+  if (text.trim() === "") throw new VerifyError("verify.empty_source", "the file is empty");
+  const kind = kindOf(text, path);
+  if (kind === "trace") return { kind, ...openTraceText(text) };
+  if (kind === "verdict")
+    return { kind, verdict: requireCoherent(shaped(isVerdict, text, "verify.verdict_mismatch", "the verdict")) };
+  const statement = openReceipt(text, key);
+  return { kind, verdict: statement.predicate.evidence.verdict, statement };
+}
+
+/** By content, or by name where too little of that is left. */
+function kindOf(text: string, path: string): Claim["kind"] {
+  const known = KINDS.find(({ content }) => content.test(text)) ?? KINDS.find(({ name }) => name.test(path));
+  if (known) return known.kind;
+  throw new UsageError(
+    `${path} is not a verdict, a trace or a receipt`,
+    "Name a .verdict.json, .trace.jsonl or .receipt.json file. A pack goes after --pack.",
+  );
+}
+
+function openTraceText(text: string) {
+  const lines = text
+    .split("\n")
+    .filter((line) => line.trim() !== "")
+    .map(jsonIn);
+  if (lines.at(-1) === undefined) {
+    if (lines.length === 1) throw new VerifyError("verify.incomplete_trace", "the trace ends within seq 0", { seq: 0 });
+    // Half a line is a cut, unless all that comes before it is whole.
+    openTrace(lines.slice(0, -1));
+  }
+  return openTrace(lines);
+}

@@ -1,0 +1,86 @@
+import type { PackFacts } from "@evidence/core/facts";
+import type { Verdict } from "@evidence/core/generated/verdict";
+import { canonicalHash } from "@evidence/core/hash";
+import { defaultPolicy } from "@evidence/core/judge/default-policy";
+import type { Policy } from "@evidence/core/policy";
+import { VerifyError } from "@evidence/core/trace/error";
+import type { Checklist } from "./checklist";
+
+/** A pack or reports. It is read only as far as is needed. */
+export interface GivenRun {
+  /** Of a sealed file, even one that does not open. Undefined if only reading it can tell. */
+  sha256(): Promise<string | undefined>;
+  facts(): Promise<PackFacts>;
+}
+
+export interface GivenPolicy {
+  sha256: string;
+  /** Throws if it cannot judge these facts. */
+  fit(facts: PackFacts): Policy | Promise<Policy>;
+}
+
+export interface GivenInputs {
+  pack?: GivenRun;
+  policy?: GivenPolicy;
+  baseline?: GivenRun;
+}
+
+export interface Replayable {
+  facts: PackFacts;
+  policy: Policy;
+  baseline: PackFacts | undefined;
+}
+
+/** Checks that each input is the one that the verdict names. Resolves to them all, or to the flags that are lacking. */
+export async function checkInputs(
+  verdict: Verdict,
+  given: GivenInputs,
+  list: Checklist,
+): Promise<Replayable | string[]> {
+  await checkRun("pack", verdict.pack, given.pack, list);
+  const policy = given.policy ?? (await builtInPolicy(verdict, given.pack));
+  checkPolicy(verdict.policy, policy, list);
+  if (verdict.baseline) await checkRun("baseline", verdict.baseline, given.baseline, list);
+  else if (given.baseline) list.skip("baseline", "the verdict used none");
+
+  const lacksBaseline = verdict.baseline && !given.baseline;
+  if (!given.pack || !policy || lacksBaseline)
+    return [given.pack ? [] : "--pack", policy ? [] : "--policy", lacksBaseline ? "--baseline" : []].flat();
+  const facts = await given.pack.facts();
+  return { facts, policy: await policy.fit(facts), baseline: await given.baseline?.facts() };
+}
+
+async function checkRun(
+  role: "pack" | "baseline",
+  recorded: Pick<Verdict["pack"], "run_id" | "sha256">,
+  run: GivenRun | undefined,
+  list: Checklist,
+): Promise<void> {
+  const described = (sha256: string | null) => (sha256 ? `sha256 ${sha256}` : "a directory or reports");
+  const mismatch = (wanted: string, found: string) =>
+    new VerifyError(`verify.${role}_mismatch`, `the verdict's ${role} is ${wanted}, and the one given is ${found}`);
+  if (!run) return list.skip(role, `the verdict's is ${described(recorded.sha256)}; --${role} checks it`);
+
+  const sha256 = (await run.sha256()) ?? (await run.facts()).sha256;
+  if (sha256 !== recorded.sha256) throw mismatch(described(recorded.sha256), described(sha256));
+  if (sha256) return list.pass(role, described(sha256));
+  const { runId } = await run.facts();
+  if (runId !== recorded.run_id) throw mismatch(`run ${recorded.run_id}`, `run ${runId}`);
+  list.pass(role, `run ${runId}, by its id alone, as it is not sealed`);
+}
+
+function checkPolicy({ id, sha256 }: Verdict["policy"], policy: GivenPolicy | undefined, list: Checklist): void {
+  const described = `\`${id}\`, sha256 ${sha256}`;
+  if (!policy) list.skip("policy", `the verdict's is ${described}; --policy checks it`);
+  else if (policy.sha256 === sha256) list.pass("policy", described);
+  else {
+    const message = `the verdict's policy is ${described}, and the one given is sha256 ${policy.sha256}`;
+    throw new VerifyError("verify.policy_mismatch", message);
+  }
+}
+
+async function builtInPolicy({ policy }: Verdict, pack: GivenRun | undefined): Promise<GivenPolicy | undefined> {
+  if (!pack || policy.id !== "default") return undefined;
+  const sha256 = canonicalHash(defaultPolicy(await pack.facts()));
+  return sha256 === policy.sha256 ? { sha256, fit: defaultPolicy } : undefined;
+}

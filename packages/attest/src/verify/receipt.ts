@@ -1,0 +1,61 @@
+import type { KeyObject } from "node:crypto";
+import { isReceipt } from "@evidence/core/generated/receipt";
+import { isReceiptStatement, type ReceiptStatement } from "@evidence/core/generated/receipt-statement";
+import { canonicalHash } from "@evidence/core/hash";
+import { VerifyError } from "@evidence/core/trace/error";
+import { isSignedBy } from "../envelope";
+import { hintOf } from "../keys";
+import { jsonIn } from "../read-text";
+import { headOf, statementOf } from "../statement";
+import type { Checklist } from "./checklist";
+import { requireCoherent, requireSame, shaped } from "./sound";
+
+export function openReceipt(text: string, key: KeyObject | undefined): ReceiptStatement {
+  const receipt = shaped(isReceipt, text, "verify.bad_signature", "the receipt");
+  if (key && receipt.verificationMaterial.publicKey.hint !== hintOf(key))
+    throw new VerifyError("verify.bad_signature", "the receipt names another key than the one given");
+  if (key && !isSignedBy(receipt, key))
+    throw new VerifyError("verify.bad_signature", "the signature is not this key's signature of this content");
+
+  const payload = Buffer.from(receipt.dsseEnvelope.payload, "base64").toString();
+  const damage = key ? "verify.verdict_mismatch" : "verify.bad_signature";
+  const statement = shaped(isReceiptStatement, payload, damage, "the receipt's payload");
+  const { evidence } = statement.predicate;
+  if (requireCoherent(evidence.verdict).pack.sha256 === null)
+    throw new VerifyError("verify.verdict_mismatch", "the receipt's verdict names no sealed pack");
+  // Other tools read only the standard fields, so those must say what ours does.
+  requireSame(statement, statementOf(evidence, headOf(statement)), "the receipt's own verdict gives");
+  return statement;
+}
+
+export function checkCommits(statement: ReceiptStatement, given: { head?: string; base?: string }, list: Checklist) {
+  const { base, dirty } = statement.predicate.evidence;
+  for (const [end, recorded] of [
+    ["head", headOf(statement)],
+    ["base", base],
+  ] as const) {
+    const wanted = given[end];
+    const named = recorded ? `the receipt's ${end} is ${recorded}` : `the receipt names no ${end} commit`;
+    if (wanted === undefined) list.skip(end, `${named}${recorded ? `; --${end} checks it` : ""}`);
+    else if (wanted === recorded) list.pass(end, wanted);
+    else throw new VerifyError("verify.commit_mismatch", `${named}${recorded ? ", not" : ", and so not"} ${wanted}`);
+  }
+  const changes = "the receipt was made from a tree with uncommitted changes";
+  if (dirty && given.head) throw new VerifyError("verify.commit_mismatch", `${changes}, so not from ${given.head}`);
+  if (dirty === false) list.pass("tree", "it had no uncommitted changes");
+  else list.skip("tree", dirty ? changes : "git could not tell the signer whether it had uncommitted changes");
+}
+
+/** The link is signed, so a receipt that matches it needs no check of its own. */
+export function checkPrevious(statement: ReceiptStatement, text: string | undefined, list: Checklist): void {
+  const { previous } = statement.predicate.evidence;
+  if (text === undefined) {
+    if (previous) list.skip("previous", `the receipt follows ${previous}; --previous checks it`);
+    return;
+  }
+  if (!previous) throw new VerifyError("verify.broken_chain", "the receipt follows no other");
+  const earlier = jsonIn(text);
+  if (!isReceipt(earlier) || canonicalHash(earlier) !== previous)
+    throw new VerifyError("verify.broken_chain", `the receipt follows ${previous}, which is not the one given`);
+  list.pass("previous", previous);
+}

@@ -1,0 +1,51 @@
+import type { Verdict } from "@evidence/core/generated/verdict";
+import { examine } from "@evidence/core/judge/examine";
+import { type Path, pathText } from "@evidence/core/shape";
+import { VerifyError } from "@evidence/core/trace/error";
+import { traceOf } from "@evidence/core/trace/events";
+import { requireSameEvents } from "@evidence/core/trace/materialize";
+import { EVALUATOR } from "@evidence/core/version";
+import { scopesOf } from "../statement";
+import type { Checklist } from "./checklist";
+import type { Claim } from "./claim";
+import type { Replayable } from "./inputs";
+import { requireSame } from "./sound";
+
+const AGAIN = "judging again gives";
+
+/** Our own sentences, which another release may word otherwise, and the hashes that cover them. */
+const WORDING = /(^|\.)(error\.(message|hint)|unchecked\[\d+\]\.reason|listed\[\d+\]\.message)$|^(hash|trace)$/;
+
+/** Judges again at the recorded time, and compares all that the claim holds. */
+export function replay(claim: Claim, { facts, policy, baseline }: Replayable, list: Checklist): void {
+  const { evaluator, evaluated_at } = claim.verdict;
+  const judgement = examine(facts, policy, { evaluatedAt: evaluated_at, baseline });
+  if (judgement.verdict.baseline && !claim.verdict.baseline)
+    throw new VerifyError("verify.baseline_mismatch", "the verdict was reached with no baseline");
+
+  const isOurs = evaluator === EVALUATOR;
+  const isIgnored = (path: Path) => !isOurs && WORDING.test(pathText(path));
+  const verdict = isOurs ? judgement.verdict : asWordedIn(claim.verdict, judgement.verdict);
+  requireSame(claim.verdict, verdict, AGAIN, isIgnored);
+  const events = traceOf({ ...judgement, verdict });
+  if (claim.kind === "trace") requireSameEvents(claim.events, events, AGAIN, isIgnored);
+  if (claim.kind === "receipt") {
+    const { scopes, trace } = claim.statement.predicate.evidence;
+    requireSame({ scopes, trace }, { scopes: scopesOf(events), trace: events.at(-1)?.hash }, AGAIN, isIgnored);
+  }
+
+  list.pass(
+    "replay",
+    `judging again, as at ${evaluated_at}, gives the same ${claim.kind === "trace" ? "events" : "verdict"}`,
+  );
+  if (!isOurs) list.skip("wording", `${evaluator} may word its messages and hints otherwise than ${EVALUATOR}`);
+}
+
+/** A check's gate has no author, so its `message` is ours too. */
+const asWordedIn = (recorded: Verdict, derived: Verdict): Verdict => ({
+  ...derived,
+  evaluator: recorded.evaluator,
+  gates: derived.gates.map((gate, index) =>
+    gate.metric?.startsWith("check.") ? { ...gate, message: recorded.gates[index]?.message ?? null } : gate,
+  ),
+});

@@ -1,0 +1,32 @@
+// What can be told from a document alone.
+import type { Verdict } from "@evidence/core/generated/verdict";
+import { assembleVerdict } from "@evidence/core/judge/verdict";
+import { type Path, shapeProblems, type Validator } from "@evidence/core/shape";
+import { differenceText, firstDifference } from "@evidence/core/trace/difference";
+import { type VerifyCode, VerifyError } from "@evidence/core/trace/error";
+import { jsonIn } from "../read-text";
+
+/** @param what is "the verdict", for example. */
+export function shaped<T>(isShaped: Validator<T>, text: string, code: VerifyCode, what: string): T {
+  const value = jsonIn(text);
+  if (value === undefined) throw new VerifyError(code, `${what} is cut short or damaged: it is not JSON`);
+  if (isShaped(value)) return value;
+  throw new VerifyError(code, `${what} is malformed: ${shapeProblems(isShaped, value)[0]?.message}`);
+}
+
+export function requireSame(
+  recorded: unknown,
+  derived: unknown,
+  source: string,
+  isIgnored?: (path: Path) => boolean,
+): void {
+  const difference = firstDifference(recorded, derived, isIgnored);
+  if (difference) throw new VerifyError("verify.verdict_mismatch", differenceText(difference, source));
+}
+
+/** Its result, lists and exit code must follow from its gates. */
+export function requireCoherent(verdict: Verdict): Verdict {
+  const { result: _, ...head } = verdict;
+  requireSame(verdict, assembleVerdict(head, verdict.gates), "the verdict's own gates give");
+  return verdict;
+}
