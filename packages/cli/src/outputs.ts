@@ -76,7 +76,7 @@ function parseOutput(value: string): Output {
   }
   if (rest.length === 0) return { format };
   const file = rest.join("=");
-  if (file === "" || /[/\\]$/.test(file) || statSync(file, { throwIfNoEntry: false })?.isDirectory()) {
+  if (file === "" || /[/\\]$/.test(file) || writing(file, () => isDirectory(file))) {
     throw new UsageError(`--report ${value} does not name a file`, "Put a file's path after `=`, or leave `=` out.");
   }
   return { format, file };
@@ -104,13 +104,20 @@ export async function emitOutputs(
   }
 }
 
+const isDirectory = (path: string) => statSync(path, { throwIfNoEntry: false })?.isDirectory();
+
 function save(file: string, text: string, write: typeof appendFileSync): void {
-  try {
+  writing(file, () => {
     mkdirSync(dirname(file), { recursive: true });
     write(file, text);
+  });
+}
+
+function writing<T>(file: string, action: () => T): T {
+  try {
+    return action();
   } catch (cause) {
-    throw new UsageError(`cannot write the report ${file}: ${messageOf(cause)}`, "Name a file that can be written.", {
-      cause,
-    });
+    const hint = "Name a file that can be written.";
+    throw new UsageError(`cannot write the report ${file}: ${messageOf(cause)}`, hint, { cause });
   }
 }

@@ -52,7 +52,7 @@ function gateRow(gate: Gate & Listing): Markup {
   const { status, stored, trust, metric } = gate;
   const scope = scopeOf(gate);
   const basis = present([
-    scope && `Judged ${scope}`,
+    scope && `Scope: ${scope}`,
     ...uncheckedOf(gate),
     trust && TRUST_WORDS[trust],
     stored !== null && `The pack stores ${oneLine(String(stored))}`,

@@ -27,10 +27,10 @@ export async function embedScreenshots(
   }
 
   const pictures = new Map<string, Picture[]>();
-  for (const { id, screenshot } of candidates) {
+  for (const { test, screenshot } of candidates) {
     const source = sources.get(screenshot);
-    const caption = source && oneLine(`Step ${screenshot.ordinal}: ${screenshot.step}`);
-    if (caption) pictures.set(id, [...(pictures.get(id) ?? []), { caption, source }]);
+    if (source)
+      pictures.set(test.id, [...(pictures.get(test.id) ?? []), { caption: captionOf(test, screenshot), source }]);
   }
   return pictures;
 }
@@ -41,10 +41,16 @@ function ranked(test: TestFacts, screenshots: readonly Screenshot[]) {
   const failedSteps = new Set(test.steps.filter(isFailing).map(({ ordinal }) => ordinal));
   const telling = screenshots.find(({ ordinal }) => failedSteps.has(ordinal)) ?? screenshots.at(-1);
   return screenshots.map((screenshot) => ({
-    id: test.id,
+    test,
     screenshot,
     rank: (isFailing(test) ? 0 : 2) + (screenshot === telling ? 0 : 1),
   }));
+}
+
+/** Some producers only number their steps, and then the kind says more than the id. */
+function captionOf({ steps }: TestFacts, { ordinal, step }: Screenshot): string {
+  const kind = /\p{L}/u.test(step) ? undefined : steps.find((other) => other.ordinal === ordinal)?.kind;
+  return oneLine(`Step ${ordinal}: ${kind ?? step}`);
 }
 
 /** A damaged picture must not cost the report. The test's row says that it is not shown. */
