@@ -1,6 +1,6 @@
 import { isRecord } from "@evidence/core/values";
 import type { Report } from "./report";
-import { type JsonObject, objectOf } from "./syntax/json";
+import { type JsonObject, objectOf, textOf } from "./syntax/json";
 import type { Line } from "./syntax/lines";
 import type { XmlElement, XmlVisitor } from "./syntax/xml";
 
@@ -66,7 +66,7 @@ export const JSON_FORMATS: JsonFormat[] = [
   { id: "cucumber", name: "Cucumber JSON", kind: "tests", load: () => import("./formats/cucumber"),
     matches: ({ list }) => Array.isArray(list) && list.some((item) => has(item, "keyword") ? has(item, "elements", "uri") : has(item, "elements") && has(item, "uri")) },
   { id: "sarif", name: "SARIF", kind: "findings", load: () => import("./formats/sarif"),
-    matches: ({ runs, version, $schema }, path) => runs !== undefined && (/^2\.1\b/.test(`${version}`) || /sarif/i.test(`${$schema}`) || /\.sarif(\.json)?$/i.test(path)) },
+    matches: ({ runs, version, $schema }, path) => runs !== undefined && (/^2\.1\b/.test(textOf(version) ?? "") || /sarif/i.test(textOf($schema) ?? "") || /\.sarif(\.json)?$/i.test(path)) },
   { id: "istanbul", name: "Istanbul summary", kind: "coverage", load: () => import("./formats/istanbul"),
     matches: (document) => has(objectOf(document.total ?? Object.values(document)[0]).lines, "covered") },
 ];

@@ -24,6 +24,8 @@ export interface ImportOptions {
   /** `merge` makes tests of one suite and name the attempts of one test. */
   retries?: "separate" | "merge";
   exclude?: readonly string[];
+  /** Excludes a file by its absolute path, such as one that an earlier run left. */
+  isLeftOver?(file: string): boolean;
   attach?: readonly string[];
   /** The path of a catalog to snapshot. */
   catalog?: string;
@@ -48,13 +50,17 @@ export interface ImportedRun {
 
 /** Reads files, directories and globs as one run. With no inputs it is a run with no tests. Throws a `UsageError`. */
 export async function importReports(inputs: readonly string[], options: ImportOptions = {}): Promise<ImportedRun> {
-  const { cwd = process.cwd(), exclude, keepOutput = true, retries } = options;
+  const { cwd = process.cwd(), exclude, isLeftOver, keepOutput = true, retries } = options;
   const additions = await additionsOf(options, cwd);
-  const { files, passedOver } = await readInputs(inputs, exclude, {
-    cwd,
-    keepsOutput: keepOutput,
-    mergesRetries: retries === "merge",
-  });
+  const { files, passedOver } = await readInputs(
+    inputs,
+    { cwd, exclude, isLeftOver },
+    {
+      cwd,
+      keepsOutput: keepOutput,
+      mergesRetries: retries === "merge",
+    },
+  );
   const warnings = warningsOf(passedOver);
   const reports = await distinctReports(files, cwd, warnings);
   const contents = contentsOf(reports, additions, options);

@@ -4,7 +4,7 @@ import { plural } from "@evidence/core/text";
 import { byCodeUnit } from "@evidence/core/values";
 import { A_PACK } from "./inputs/ours";
 import { FORMATS_HINT, notAReport, unreadable } from "./inputs/refusals";
-import { type Candidate, search } from "./inputs/search";
+import { type Candidate, type SearchOptions, search } from "./inputs/search";
 import { EXCLUDED } from "./inputs/walk";
 import { type ReportFile, readFile } from "./read-file";
 import type { Reading } from "./tests/describe";
@@ -20,8 +20,8 @@ const ATTACHMENT = "an Allure attachment";
 const isAllureName = ({ path }: Candidate): boolean => /-(result|container)\.json$/.test(path);
 
 /** Reads every report that the inputs lead to, in order of path. Whatever cannot be read is a `UsageError`. */
-export async function readInputs(inputs: readonly string[], exclude: readonly string[] | undefined, reading: Reading) {
-  const candidates = await search(inputs, { cwd: reading.cwd, exclude });
+export async function readInputs(inputs: readonly string[], options: SearchOptions, reading: Reading) {
+  const candidates = await search(inputs, options);
   const files: ReportFile[] = [];
   const others: (Candidate & PassedOver)[] = [];
   const attachments = new Attachments();

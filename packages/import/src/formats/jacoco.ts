@@ -21,7 +21,9 @@ function readSource(file: XmlElement, report: Report): void {
   const module = owner?.name === "group" ? (owner.attributes.name ?? "") : "";
   // Pester repeats the package's folders in the file's name.
   const path = posix.join(file.parent?.attributes.name ?? "", posix.basename(file.attributes.name ?? ""));
-  const hits = report.source(path, { usualRoots: USUAL_ROOTS.map((root) => posix.join(module, root)) });
+  const hits = report.source(path, {
+    usualRoots: USUAL_ROOTS.flatMap((root) => (module ? [posix.join(module, root), root] : root)),
+  });
 
   const lines = file.children.filter(({ name }) => name === "line");
   for (const line of lines) {

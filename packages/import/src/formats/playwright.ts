@@ -42,7 +42,7 @@ function testOf(test: JsonObject, spec: JsonObject, titles: (string | undefined)
       .join("");
   const error = last.error ??
     listOf(last.errors)[0] ?? {
-      message: `The result is ${last.status}, and ${test.expectedStatus ?? "passed"} was expected.`,
+      message: `The result is ${textOf(last.status) ?? "missing"}, and ${textOf(test.expectedStatus) ?? "passed"} was expected.`,
     };
   return {
     suite: joinSuites([textOf(test.projectName), ...titles]),

@@ -12,7 +12,8 @@ import { decimal, wholeNumber } from "../syntax/quantities";
 
 export function read(document: JsonObject, report: Report): void {
   const { version = "2.1.0" } = document;
-  if (!/^2\.1\b/.test(`${version}`)) throw new Malformed(`it is SARIF ${shown(version)}, and only 2.1 is read`);
+  if (!/^2\.1\b/.test(textOf(version) ?? ""))
+    throw new Malformed(`it is SARIF ${shown(version)}, and only 2.1 is read`);
   const runs = recordsAt(document, "runs");
   if (runs.length === 0) report.incomplete = "a SARIF report records no run of any tool";
   for (const run of runs) readRun(run, report);

@@ -34,6 +34,8 @@ export class Stream {
   /** The point that a YAML block or a comment would be about. */
   private last?: Point;
   private yamlIndent?: number;
+  /** Of the version line, if the whole stream is indented. */
+  private margin?: number;
 
   /** A block that was never closed ends where the stream goes on. */
   takesAsYaml(line: string, text: string): boolean {
@@ -74,13 +76,14 @@ export class Stream {
       this.last = undefined;
     } else if (BAIL_OUT.test(text)) this.bailOut ??= text;
     else if (text === "}" && this.level(indent)?.points.at(-1)?.text.endsWith("{")) this.closeBraces(indent);
+    else if (text.startsWith("TAP version") && this.levels.length === 0) this.margin ??= indent;
     else if (text.startsWith("# Subtest")) this.last = undefined;
     else if (text.startsWith("#") && this.last && !this.last.isOk && this.last.comments.length < KEPT_STACK_CHARACTERS)
       this.last.comments += `${text.slice(1).trim()}\n`;
   }
 
   end(): Level {
-    this.adopt(this.levels[0]?.indent ?? 0);
+    this.adopt(this.margin ?? 0);
     return this.levels[0] ?? { indent: 0, points: [] };
   }
 

@@ -15,8 +15,10 @@ export interface Candidate {
   passedOver?: string;
 }
 
-interface SearchOptions extends WalkOptions {
+export interface SearchOptions extends WalkOptions {
   exclude?: readonly string[];
+  /** Excludes a file by its absolute path, such as one that an earlier run left. */
+  isLeftOver?(file: string): boolean;
 }
 
 /** Every file that the inputs lead to, once, in order of path. */
@@ -30,7 +32,11 @@ export async function search(inputs: readonly string[], options: SearchOptions):
     const exists = statOf(absolute) !== undefined;
     const glob = exists ? undefined : (await import("./patterns")).parseGlob(input);
     const root = glob ? resolve(cwd, glob.base) : absolute;
-    const walk = new Walk(root, options, (path) => isExcluded(path, exists && path === root ? dirname(root) : root));
+    const walk = new Walk(
+      root,
+      options,
+      (path) => isExcluded(path, path === root ? dirname(root) : root) || options.isLeftOver?.(path) === true,
+    );
     if (exists) walk.visit(root);
     else if (glob && statOf(root)?.isDirectory()) walk.match(root, glob, 1);
     if (walk.found.length === 0) throw matchesNothing(input, exists, glob !== undefined);

@@ -2,16 +2,22 @@ import { CONTRACT, type FailureNote, type PackFacts, type TestFacts } from "@evi
 import { coverageOf } from "@evidence/core/measures/coverage";
 import { findingsOf } from "@evidence/core/measures/findings";
 import { reportCountOf } from "@evidence/core/measures/reports";
+import { namedFiles } from "@evidence/core/named-files";
+import { MAX_NOTE_LENGTH } from "@evidence/core/pack/limits";
 import type { Policy } from "@evidence/core/policy";
-import { failureRecordOf, resultOf } from "@evidence/pack/record/result";
+import { clip } from "@evidence/core/text";
+import type { StepDescription } from "@evidence/pack/record/description";
+import { failureRecordOf, resultOf, wentWrong } from "@evidence/pack/record/result";
 import type { ImportedTest } from "../tests/describe";
 import type { Contents } from "./contents";
 
 const ABSENT = { state: "absent" } as const;
 
 /** What reading the written pack would give, without writing it. */
-export async function factsOf(contents: Contents, _policies: readonly Policy[]): Promise<PackFacts> {
-  const { run, tests, failureIndex, reports, sources, analyses, snapshot } = contents;
+export async function factsOf(contents: Contents, policies: readonly Policy[]): Promise<PackFacts> {
+  const { run, tests, failureIndex, reports, sources, analyses, snapshot, extras } = contents;
+  const names = namedFiles(snapshot?.catalog, policies);
+  const needsFiles = names.length > 0 || extras.some(({ path }) => path.startsWith("checks/"));
   return {
     sha256: null,
     validation: { valid: true, profile: "L0", version: CONTRACT, status: run.status, diagnostics: [] },
@@ -22,24 +28,34 @@ export async function factsOf(contents: Contents, _policies: readonly Policy[]):
     failureNotes: failureNotesOf(tests),
     screenshots: new Map(),
     catalog: snapshot ? { catalog: snapshot.catalog, sha256: snapshot.sha256, source: snapshot.source } : null,
-    files: new Map(),
+
     coverage: sources ? coverageOf(sources) : ABSENT,
     findings: analyses ? findingsOf(analyses) : ABSENT,
     reportCount: reportCountOf(reports.map(({ format, sha256 }) => ({ kind: format.kind, sha256 }))),
-    checks: ABSENT,
+    ...(needsFiles ? await (await import("./data")).dataOf(contents, names) : { files: new Map(), checks: ABSENT }),
   };
 }
 
 function failureNotesOf(tests: readonly ImportedTest[]): Map<string, FailureNote[]> {
   const notes = new Map<string, FailureNote[]>();
-  for (const { id, steps } of tests) {
-    const own = steps?.flatMap((step, index) => {
-      const record = failureRecordOf(step);
-      return record
-        ? { step: step.id, ordinal: index + 1, ...record.error, expected: record.expected, actual: record.actual }
-        : [];
-    });
-    if (own?.length) notes.set(id, own);
-  }
+  for (const { id, status, steps } of tests) if (steps && wentWrong(status)) notes.set(id, steps.flatMap(noteOf));
   return notes;
+}
+
+function noteOf(step: StepDescription, index: number): FailureNote | [] {
+  const record = failureRecordOf(step);
+  if (!record) return [];
+  const note: FailureNote = { step: step.id, ordinal: index + 1 };
+  const texts = {
+    message: record.error?.message,
+    type: record.error?.type,
+    stack: record.error?.stack,
+    expected: record.expected,
+    actual: record.actual,
+  };
+  for (const key of ["message", "type", "stack", "expected", "actual"] as const) {
+    const text = texts[key];
+    if (text !== undefined) note[key] = clip(text, MAX_NOTE_LENGTH);
+  }
+  return note;
 }

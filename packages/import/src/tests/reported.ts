@@ -44,7 +44,7 @@ export interface ReportedTest extends Outcome {
 export function statusWords(words: Partial<Record<Status, string>>): (word: unknown) => Status {
   const statuses = ["passed", "failed", "skipped"] as const;
   const table = new Map(statuses.flatMap((status) => (words[status]?.split(" ") ?? []).map((word) => [word, status])));
-  return (word) => table.get(String(word).toLowerCase()) ?? "broken";
+  return (word) => (typeof word === "string" && table.get(word.toLowerCase())) || "broken";
 }
 
 export const joinSuites = (names: readonly (string | undefined)[]): string => names.filter(Boolean).join(" > ");

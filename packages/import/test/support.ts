@@ -1,0 +1,45 @@
+import { scratch } from "../../../test/support/cli";
+import { importReports } from "../src/import-reports";
+
+export const ENV = { SOURCE_DATE_EPOCH: "1772355600" };
+
+const asText = (content) =>
+  typeof content === "string" || content instanceof Uint8Array ? content : JSON.stringify(content, null, 1);
+
+/** A scratch directory of `files`, in which an object stands for its JSON. */
+export const project = (files) =>
+  scratch(Object.fromEntries(Object.entries(files).map(([path, content]) => [path, asText(content)])));
+
+/** Imports `files`, by default as a directory. */
+export async function imported(files, { inputs = ["."], cwd = project(files), ...options } = {}) {
+  const run = await importReports(inputs, { cwd, env: ENV, ...options });
+  return { ...run, ...(await run.facts()), cwd };
+}
+
+/** Resolves to the `UsageError`, as the user would read it. */
+export const refusal = (files, options) =>
+  imported(files, options).then(
+    () => "nothing was refused",
+    (error) => (error.name === "UsageError" ? `${error.message}\n${error.hint}` : Promise.reject(error)),
+  );
+
+/** One sorted line for each test: `name: status`, with `flaky` and `run-error` where they apply. */
+export const outcomes = ({ tests }) =>
+  tests
+    .map(({ name = "", status, flaky, tags }) =>
+      tags?.includes("run-error") ? `run-error: ${name}` : `${name}: ${status}${flaky ? " flaky" : ""}`,
+    )
+    .sort();
+
+export const junit = (cases, attributes = "") =>
+  `<testsuites>\n<testsuite name="s" ${attributes}>\n${cases}\n</testsuite>\n</testsuites>`;
+
+export const lcov = (path, ...lines) => `SF:${path}\n${lines.join("\n")}\nend_of_record\n`;
+
+export const goLog = (...events) =>
+  `${events.map((event) => (typeof event === "string" ? event : JSON.stringify({ Action: event[0], Package: "p", Test: event[1], ...event[2] }))).join("\n")}\n`;
+
+export const sarif = (results, run = {}) => ({
+  version: "2.1.0",
+  runs: [{ tool: { driver: { name: "lint" } }, results, ...run }],
+});
