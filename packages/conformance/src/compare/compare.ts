@@ -1,0 +1,37 @@
+import { EXIT_USAGE } from "../corpus/case";
+import { diagnosticProblems } from "./diagnostics";
+import { differences } from "./differences";
+import { isSameContent, type Observed } from "./observed";
+import { verdictProblems } from "./verdicts";
+import { writtenPackProblems } from "./written-pack";
+
+/** How a call that ended with the right exit code departs from its case. */
+export const compare = (observed: Observed): string[] => [
+  ...answerProblems(observed),
+  ...differences(observed.one.expect.json, observed.printed, "json"),
+  ...folderProblems(observed),
+];
+
+function answerProblems(observed: Observed): string[] {
+  const { one, printed } = observed;
+  const { command, expect } = one;
+  if (command === "finalize" || command === "merge") return expect.exit === 0 ? writtenPackProblems(observed) : [];
+  if (expect.exit === EXIT_USAGE) return expect.errors ? diagnosticProblems(expect, printed) : [];
+  if (command === "verdict") return verdictProblems(observed);
+  return diagnosticProblems(expect, command === "validate" ? [printed] : printed);
+}
+
+function folderProblems({ one: { command, expect }, before, after }: Observed): string[] {
+  // Only finalize may touch a pack that it was given.
+  const isInputPack = (path: string) => command !== "finalize" && /^(run|baseline|r\d+)\.evidence(\/|$)/.test(path);
+  const changed = [...new Set([...before.keys(), ...after.keys()])]
+    .filter((path) => expect.unchanged || isInputPack(path))
+    .filter((path) => !isSameContent(before.get(path), after.get(path)));
+  const misplaced = Object.entries(expect.beside ?? {}).filter(([path, exists]) => after.has(path) !== exists);
+  return [
+    ...changed.map(
+      (path) => `${path} was ${before.has(path) ? (after.has(path) ? "altered" : "removed") : "left behind"}`,
+    ),
+    ...misplaced.map(([path, exists]) => `${path} must ${exists ? "" : "not "}exist afterwards`),
+  ];
+}

@@ -1,0 +1,38 @@
+import { parseTime } from "@evidence/core/formats";
+import { clip } from "@evidence/core/text";
+import { isRecord, own } from "@evidence/core/values";
+
+export const quoted = (value: unknown): string => (value === undefined ? "nothing" : clip(JSON.stringify(value), 200));
+
+export const mismatch = (what: string, expected: unknown, actual: unknown): string =>
+  `${what}: expected ${quoted(expected)}, got ${quoted(actual)}`;
+
+/** Where `actual` departs from `expected`. Maps may have more keys, null matches an absent key, and times are instants. */
+export function differences(expected: unknown, actual: unknown, what: string): string[] {
+  if (expected === undefined) return [];
+  if (isRecord(expected) && isRecord(actual)) {
+    return Object.entries(expected).flatMap(([key, value]) => differences(value, own(actual, key), `${what}.${key}`));
+  }
+  if (Array.isArray(expected) && Array.isArray(actual) && expected.length === actual.length) {
+    return expected.flatMap((item, index) => differences(item, actual[index], `${what}[${index}]`));
+  }
+  return expected === (actual ?? null) || isSameInstant(expected, actual) ? [] : [mismatch(what, expected, actual)];
+}
+
+export function setDifferences(expected: Iterable<string>, actual: Iterable<string>, what: string): string[] {
+  const [wanted, got] = [expected, actual].map((items) => [...new Set(items)].sort());
+  return JSON.stringify(wanted) === JSON.stringify(got) ? [] : [mismatch(what, wanted, got)];
+}
+
+function isSameInstant(a: unknown, b: unknown): boolean {
+  return typeof a === "string" && typeof b === "string" && parseTime(a) !== undefined && parseTime(a) === parseTime(b);
+}
+
+/** Undefined if `text` is not JSON. */
+export function jsonOf(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

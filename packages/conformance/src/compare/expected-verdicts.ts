@@ -1,0 +1,38 @@
+import type { WrittenGate } from "@evidence/core/generated/conformance-cases";
+import { sha256Hex } from "@evidence/core/hash";
+import { type Case, isJudged } from "../corpus/case";
+import { policiesOf } from "../layout/policies";
+
+const EXIT_CODES = { pass: 0, fail: 1, errored: 3 };
+
+export type ExpectedVerdict = ReturnType<typeof expectedVerdicts>[number];
+
+/** Part of each verdict, spelled out from the case's short forms. */
+export function expectedVerdicts(one: Case) {
+  const { error, added_gates: added = {} } = one.expect;
+  return (isJudged(one) ? policiesOf(one) : []).map((policy) => {
+    const written = [...policy.gates, ...Object.entries(added).map(([id, gate]) => ({ ...gate, id }))];
+    const gates = error ? [] : written.map(expectedGate);
+    const idsOf = (status: string) => gates.filter((gate) => gate.status === status).map(({ id }) => id);
+    const result = error || idsOf("errored").length > 0 ? "errored" : idsOf("fail").length > 0 ? "fail" : "pass";
+    return {
+      result,
+      policy: { id: policy.id, sha256: sha256Hex(policy.text) },
+      error: error ? { code: error } : null,
+      gates,
+      failed_gates: idsOf("fail"),
+      warnings: idsOf("warn"),
+      errored_gates: idsOf("errored"),
+      exit_code: EXIT_CODES[result],
+    };
+  });
+}
+
+function expectedGate({ id, metric, expr, severity, expect = "pass" }: WrittenGate) {
+  const { error, ...rest } = typeof expect === "string" ? spelledOut(expect) : expect;
+  // A warning may say why it could not be checked.
+  const noError = rest.status === "warn" ? undefined : null;
+  return { id: String(id), metric, expr, severity, ...rest, error: error ? { code: error } : noError };
+}
+
+const spelledOut = (word: string) => (word.includes(".") ? { status: "errored", error: word } : { status: word });

@@ -1,0 +1,30 @@
+import type { CaseCommand, Level, Tier, WrittenCase } from "@evidence/core/generated/conformance-cases";
+import type { WrittenScenario } from "@evidence/core/generated/conformance-scenarios";
+
+export const LEVELS = ["base", "all"] as const satisfies Level[];
+export const TIERS = ["core", "edge", "adversarial"] as const satisfies Tier[];
+
+/** What a selection can see of a case. */
+export interface Labels {
+  id: string;
+  level: Level;
+  tier: Tier;
+  pins: string;
+  /** Only in a generated case. */
+  seed?: number;
+}
+
+export interface Case extends WrittenCase, Labels {
+  command: CaseCommand;
+}
+
+export interface ProducerCase extends WrittenScenario, Labels {}
+
+export interface Corpus {
+  cases: Case[];
+  scenarios: ProducerCase[];
+}
+
+export const EXIT_USAGE = 2;
+
+export const isJudged = ({ command, expect }: Case): boolean => command === "verdict" && expect.exit !== EXIT_USAGE;

@@ -1,0 +1,43 @@
+import { UsageError } from "@evidence/core/errors";
+import { type ShapeProblem, shapeProblems, type Validator } from "@evidence/core/shape";
+import { isRecord } from "@evidence/core/values";
+import { parseYaml, YamlError } from "@evidence/core/yaml";
+import { locator } from "@evidence/core/yaml/locate";
+import { readText } from "./read-text";
+
+export interface DataFile<T> {
+  data: T;
+  /** Throws, with the line of each problem, if there is any. */
+  refuse(problems: ShapeProblem[]): void;
+}
+
+export function readDataFile<T>(path: string, isValid: Validator<T>): DataFile<T> {
+  const text = readText(path);
+  const refuse = (problems: ShapeProblem[]) => {
+    if (problems.length === 0) return;
+    const locate = locator(text);
+    const lines = problems.map((problem) => `${path}:${locate(problem.path, true).line}: ${problem.message}`);
+    throw new UsageError(lines.join("\n"), problems[0]?.hint);
+  };
+  const data = withMerges(parsed(text, path));
+  refuse(shapeProblems(isValid, data));
+  return { data: data as T, refuse };
+}
+
+function parsed(text: string, path: string): unknown {
+  try {
+    return parseYaml(text);
+  } catch (error) {
+    if (!(error instanceof YamlError)) throw error;
+    throw new UsageError(`${path}${error.position ? `:${error.position.line}` : ""}: ${error.message}`, error.hint);
+  }
+}
+
+/** `<<: *anchor` keeps the cases short. A pack's YAML has no such key, so its parser leaves it alone. */
+function withMerges(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withMerges);
+  if (!isRecord(value)) return value;
+  const map = Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withMerges(item)]));
+  const { "<<": inherited, ...own } = map;
+  return isRecord(inherited) ? { ...inherited, ...own } : map;
+}

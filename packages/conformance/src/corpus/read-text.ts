@@ -1,0 +1,11 @@
+import { readFileSync } from "node:fs";
+import { decodeText } from "@evidence/core/decode";
+import { messageOf, UsageError } from "@evidence/core/errors";
+
+export function readText(path: string): string {
+  try {
+    return decodeText(readFileSync(path));
+  } catch (error) {
+    throw new UsageError(`cannot read ${path}: ${messageOf(error)}`, "Name a text file in UTF-8.");
+  }
+}

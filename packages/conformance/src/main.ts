@@ -1,0 +1,86 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf, UsageError } from "@evidence/core/errors";
+import { plural } from "@evidence/core/text";
+import { version } from "../package.json";
+import { type Corpus, EXIT_USAGE, type Labels } from "./corpus/case";
+import { loadCorpus } from "./corpus/load";
+import { withSeeded } from "./corpus/seeded";
+import { HELP } from "./help";
+import { exportCorpus } from "./modes/export";
+import { implementationTrial } from "./modes/implementation";
+import { packTrial } from "./modes/pack";
+import { producerTrial } from "./modes/producer";
+import { type Options, parseOptions } from "./options";
+import { writeArtifacts } from "./run/artifacts";
+import { type FinishedRun, manifestOf, replayOfCase } from "./run/manifest";
+import { runTrials } from "./run/run-trials";
+import { isSelected, readExpectedFailures, type Selection, unmetRequests } from "./run/selection";
+import { note, print, printOutcome, printSummary } from "./run/terminal";
+import { overall, type Trial } from "./run/trial";
+
+export const EXIT_BUG = 70;
+
+const SHIPPED_CORPUS = join(import.meta.dirname, "conformance");
+
+/** Resolves to the exit code. */
+export async function main(argv: string[]): Promise<number> {
+  const asks = (...flags: string[]) => flags.some((flag) => argv.includes(flag));
+  if (argv.length === 0 || asks("--help", "-h", "--version", "-v")) {
+    print(asks("--version", "-v") ? `evidence-conformance ${version}` : HELP);
+    return argv.length === 0 ? EXIT_USAGE : 0;
+  }
+  try {
+    const options = parseOptions(argv);
+    return options.mode === "export" ? exportCases(options) : await runCases(options.mode, options, argv);
+  } catch (error) {
+    const isUsage = error instanceof UsageError || (error instanceof Error && "syscall" in error);
+    note(`${isUsage ? "error" : "internal error"}: ${messageOf(error)}`);
+    if (error instanceof UsageError && error.hint) note(`  hint: ${error.hint}`);
+    return isUsage ? EXIT_USAGE : EXIT_BUG;
+  }
+}
+
+async function runCases(mode: FinishedRun["mode"], options: Options, argv: string[]): Promise<number> {
+  const { out, "expected-failures": listFile } = options.given;
+  const all = trialsOf(options);
+  const expectedFailures = listFile ? readExpectedFailures(listFile, all) : [];
+  if (out) mkdirSync(out, { recursive: true });
+
+  const outcomes = await runTrials(chosen(options.selection, all), {
+    jobs: options.jobs,
+    expectedFailures,
+    onOutcome: (outcome) => printOutcome(outcome, replayOfCase(options, outcome)),
+  });
+  if (out) writeArtifacts(out, await manifestOf(options, { mode, argv, expectedFailures, outcomes }), outcomes);
+  printSummary(outcomes);
+  return overall(outcomes) === "pass" ? 0 : 1;
+}
+
+function exportCases(options: Options): number {
+  const [dir = "."] = options.paths;
+  const { cases, scenarios } = corpusOf(options);
+  const kept = new Set<Labels>(chosen(options.selection, [...cases, ...scenarios]));
+  const isKept = (one: Labels) => kept.has(one);
+  if (kept.size > 0) exportCorpus({ cases: cases.filter(isKept), scenarios: scenarios.filter(isKept) }, dir);
+  print(`Wrote ${plural(kept.size, "case")} to ${dir}`);
+  return kept.size > 0 ? 0 : 1;
+}
+
+const corpusOf = ({ given, selection }: Options): Corpus =>
+  withSeeded(loadCorpus(given.corpus ?? SHIPPED_CORPUS), selection.seeds);
+
+function trialsOf(options: Options): Trial[] {
+  const { mode, paths, subject, profile } = options;
+  if (mode === "pack") return paths.map((path) => packTrial(path, profile));
+  const { cases, scenarios } = corpusOf(options);
+  if (mode === "producer") return scenarios.map((one) => producerTrial(one, subject, profile));
+  return cases.map((one) => implementationTrial(one, subject));
+}
+
+/** None, if one that was asked for by name cannot be had: a slip in an id must not pass unseen. */
+function chosen<T extends Labels>(selection: Selection, all: T[]): T[] {
+  const unmet = unmetRequests(selection, all);
+  for (const line of unmet) note(`error: ${line}`);
+  return unmet.length > 0 ? [] : all.filter((one) => isSelected(selection, one));
+}

@@ -1,0 +1,49 @@
+import { join } from "node:path";
+import { compare } from "../compare/compare";
+import { codesIn } from "../compare/diagnostics";
+import { differences, jsonOf } from "../compare/differences";
+import { endingProblems, exitProblems } from "../compare/ending";
+import { writtenName } from "../compare/written-pack";
+import type { Case } from "../corpus/case";
+import { type Call, calledIn, callOf, type Form, formsOf, layOut } from "../layout/lay-out";
+import { readTree } from "../layout/tree";
+import { callSubject, commandLine, type Reply, type Subject } from "../run/subject";
+import type { Notes, Trial } from "../run/trial";
+
+export function implementationTrial(one: Case, subject: Subject): Trial {
+  const { id, level, tier, pins, seed } = one;
+  async function run(dir: string, notes: Notes) {
+    for (const form of formsOf(one)) {
+      const problems = await tryForm(one, form, join(dir, form), subject, notes);
+      notes.problems.push(...problems.map((problem) => `${form}: ${problem}`));
+      // One failure is enough, and a subject that hangs costs one time-out.
+      if (problems.length > 0) return;
+    }
+  }
+  return { id, level, tier, pins, seed, run };
+}
+
+async function tryForm(one: Case, form: Form, dir: string, subject: Subject, notes: Notes): Promise<string[]> {
+  const call = (relative: Call): Promise<Reply> => {
+    const placed = calledIn(dir, relative);
+    notes.commands.push(commandLine(subject, placed.argv));
+    return callSubject(subject, placed);
+  };
+  const before = layOut(one, form, dir);
+  const reply = await call(callOf(one));
+  const ending = endingProblems(one, reply);
+  if (ending.length > 0) return ending;
+
+  const printed = jsonOf(reply.stdout);
+  notes.codes.push(...codesIn(printed));
+  const problems = compare({ one, dir, before, after: readTree(dir), printed });
+  if (problems.length > 0 || !one.expect.valid) return problems;
+
+  const argv = ["validate", `./${writtenName(one)}`, "--profile", one.expect.valid, "--json"];
+  return validityProblems(await call({ ...callOf(one), argv })).map((problem) => `validating its output: ${problem}`);
+}
+
+const validityProblems = (reply: Reply) => [
+  ...exitProblems(reply, 0),
+  ...differences({ valid: true, diagnostics: [] }, jsonOf(reply.stdout), "json"),
+];

@@ -1,0 +1,22 @@
+import { existsSync } from "node:fs";
+import type { Diagnostic } from "@evidence/core/diagnostic";
+import { UsageError } from "@evidence/core/errors";
+import type { Profile } from "@evidence/core/facts";
+import { validate } from "@evidence/core/node";
+import type { Notes, Trial } from "../run/trial";
+
+export function packTrial(path: string, profile: Profile): Trial {
+  if (!existsSync(path)) throw new UsageError(`${path} does not exist`, "Name a pack: a directory or a sealed file.");
+  const run = (_: string, notes: Notes) => noteValidity(path, profile, notes);
+  return { id: path, level: "base", tier: "core", pins: `The pack is valid at ${profile}.`, run };
+}
+
+export async function noteValidity(path: string, profile: Profile, notes: Notes): Promise<void> {
+  for (const diagnostic of (await validate(path, { profile })).diagnostics) {
+    notes.codes.push(diagnostic.code);
+    notes[diagnostic.severity === "error" ? "problems" : "warnings"].push(worded(diagnostic));
+  }
+}
+
+const worded = ({ location, line, code, message, hint }: Diagnostic) =>
+  `${location}${line ? `:${line}` : ""}: ${code}: ${message}${hint ? `\n${hint}` : ""}`;

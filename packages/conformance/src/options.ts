@@ -1,0 +1,89 @@
+import { availableParallelism } from "node:os";
+import { parseArgs } from "node:util";
+import { messageOf, UsageError } from "@evidence/core/errors";
+import { didYouMean, quotedList } from "@evidence/core/suggest";
+import { LEVELS, TIERS } from "./corpus/case";
+import { DEFAULT_SEEDS, seedOf } from "./corpus/seeded";
+import { DEFAULT_TIMEOUT_SECONDS, MAX_JOBS, MAX_SEED, MAX_TIMEOUT_SECONDS } from "./limits";
+
+const SEE_HELP = "See `evidence-conformance --help`.";
+
+const [once, many] = [{ type: "string" }, { type: "string", multiple: true }] as const;
+const CHOOSING = { level: once, tier: many, seed: many, case: many, corpus: once };
+const RUNNING = { command: once, "expected-failures": once, out: once, timeout: once, jobs: once };
+const FLAGS = { ...CHOOSING, ...RUNNING, profile: once };
+
+const MODES = {
+  implementation: { flags: { ...CHOOSING, ...RUNNING }, mostPaths: 0 },
+  producer: { flags: FLAGS, mostPaths: 0 },
+  pack: { flags: { profile: once, out: once }, mostPaths: Number.POSITIVE_INFINITY },
+  export: { flags: CHOOSING, mostPaths: 1 },
+};
+const NAMED_MODES = ["producer", "pack", "export"] as const;
+
+export type Options = ReturnType<typeof parseOptions>;
+
+export function parseOptions(argv: string[]) {
+  const { values, positionals } = parsed(argv);
+  const named = NAMED_MODES.find((name) => name === positionals[0]);
+  const mode = named ?? ("implementation" as const);
+  const paths = positionals.slice(named ? 1 : 0);
+  checkFit(mode, values, paths);
+
+  const cases = values.case ?? [];
+  const seeds = values.seed?.map((seed) => numberIn("--seed", seed, 0, MAX_SEED)) ?? DEFAULT_SEEDS;
+  const timeout = values.timeout?.replace(/s$/, "") ?? DEFAULT_TIMEOUT_SECONDS;
+  return {
+    mode,
+    paths,
+    selection: {
+      level: oneOf("--level", values.level ?? "all", LEVELS),
+      tiers: (values.tier ?? TIERS).map((tier) => oneOf("--tier", tier, TIERS)),
+      seeds: [...new Set([...seeds, ...cases.flatMap((id) => seedOf(id) ?? [])])],
+      cases,
+    },
+    subject: { command: values.command ?? "", timeoutSeconds: numberIn("--timeout", timeout, 1, MAX_TIMEOUT_SECONDS) },
+    profile: oneOf("--profile", values.profile ?? "L0", ["L0", "L1"] as const),
+    jobs: numberIn("--jobs", values.jobs ?? Math.min(availableParallelism(), MAX_JOBS), 1, MAX_JOBS),
+    /** The flags as they were typed. */
+    given: values,
+  };
+}
+
+function parsed(args: string[]) {
+  try {
+    return parseArgs({ args, options: FLAGS, allowPositionals: true });
+  } catch (error) {
+    const unknown = /^Unknown option '(.+?)'/.exec(messageOf(error))?.[1];
+    if (!unknown) throw new UsageError(messageOf(error), SEE_HELP);
+    const known = Object.keys(FLAGS).map((flag) => `--${flag}`);
+    throw new UsageError(`unknown flag ${unknown}`, didYouMean(unknown, known) ?? SEE_HELP);
+  }
+}
+
+function checkFit(mode: keyof typeof MODES, values: Record<string, string | string[]>, paths: string[]): void {
+  const { flags, mostPaths } = MODES[mode];
+  const extra = paths[mostPaths];
+  if (extra !== undefined) {
+    const hint = didYouMean(extra, NAMED_MODES) ?? 'A command with arguments goes in quotes: --command "node cli.js".';
+    throw new UsageError(`unexpected argument \`${extra}\``, hint);
+  }
+  for (const [flag, value] of Object.entries(values)) {
+    if (!(flag in flags)) throw new UsageError(`--${flag} does not apply in ${mode} mode`, SEE_HELP);
+    if (String(value).trim() === "") throw new UsageError(`--${flag} needs a value`, SEE_HELP);
+  }
+  if (mostPaths > 0 && paths.length === 0) throw new UsageError(`\`${mode}\` needs a path`, SEE_HELP);
+  if ("command" in flags && !values.command) throw new UsageError("--command is missing", SEE_HELP);
+}
+
+function oneOf<T extends string>(flag: string, value: string, allowed: readonly T[]): T {
+  const match = allowed.find((word) => word === value);
+  if (!match) throw new UsageError(`${flag} cannot be \`${value}\``, `It is one of ${quotedList(allowed)}.`);
+  return match;
+}
+
+function numberIn(flag: string, text: string | number, lowest: number, highest: number): number {
+  const value = /^\d+$/.test(String(text)) ? Number(text) : Number.NaN;
+  if (value >= lowest && value <= highest) return value;
+  throw new UsageError(`${flag} cannot be \`${text}\``, `It is a whole number from ${lowest} to ${highest}.`);
+}
