@@ -33,6 +33,7 @@ describe.each(Object.entries(SAMPLES))("%s", (name, text) => {
 
 test.each([
   ["ISO-8859-1", [0xe9], "é"],
+  ["windows-1252", [0x80], "€"],
   ["windows-1251", [0xe6], "ж"],
   ["Shift_JIS", [0x8f, 0xa4], "商"],
   ["utf-16", [0xc3, 0xa9], "é"],

@@ -16,7 +16,7 @@ export interface Surroundings {
 const declaredStatus = statusWords({
   passed: "run passed pass success successful succeeded ok completed flaky 0",
   failed: "failed fail failure",
-  skipped: "disabled notrun not_run skipped skip ignored pending untested suppressed todo",
+  skipped: "disabled notrun skipped skip xfail ignored pending untested suppressed todo",
 });
 
 export function testOf(testcase: XmlElement, suite: Surroundings): ReportedTest {
@@ -51,7 +51,11 @@ function suiteName(classname: string | undefined, name = "", suite: Surroundings
 
 /** GoogleTest marks a skipped test as run, with the `result` skipped. */
 const declaredOutcome = (status: string | undefined, result: string | undefined): Status =>
-  result === "skipped" || result === "suppressed" ? "skipped" : status ? declaredStatus(status) : "passed";
+  result === "skipped" || result === "suppressed"
+    ? "skipped"
+    : status
+      ? declaredStatus(status.replace(/[ _-]/g, ""))
+      : "passed";
 
 function addDetails(test: ReportedTest, testcase: XmlElement): void {
   const faults: XmlElement[] = [];

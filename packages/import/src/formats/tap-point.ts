@@ -32,7 +32,9 @@ export function testOf(
 function detailsOf(yaml: string, comments: string): Pick<ReportedTest, "failure" | "file" | "line"> {
   const { message, error, name, stack, location, at, ...rest } = fieldsOf(yaml);
   const shown = (value: unknown) => (typeof value === "string" || value === undefined ? value : JSON.stringify(value));
-  const [, file, line] = /^(.+?):(\d+)(?::\d+)?$/.exec(textOf(location) ?? "") ?? [];
+  // `file:line:column`, which some put in brackets after a function's name.
+  const place = textOf(location ?? at)?.replace(/^[^(]* \((.*)\)$/, "$1");
+  const [, file, line] = /^(.+?):(\d+)(?::\d+)?$/.exec(place ?? "") ?? [];
   return {
     failure: {
       message: textOf(message ?? objectOf(error).message ?? error),

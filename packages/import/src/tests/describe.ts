@@ -44,8 +44,8 @@ export function describeTest(test: ReportedTest, { cwd, keepsOutput }: Reading):
   return {
     id: ids.idOf(name, test.scope),
     status: test.status,
-    name: name || undefined,
-    suite: ids.suite || undefined,
+    name: clip(name, KEPT_MESSAGE_CHARACTERS) || undefined,
+    suite: clip(ids.suite, KEPT_MESSAGE_CHARACTERS) || undefined,
     file: test.file ? detached(fromFolder(cwd, test.file)) : undefined,
     line: wholeNumber(test.line ?? lineIn(test.failure?.stack, test.file)) || undefined,
     start: test.start,
