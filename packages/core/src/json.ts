@@ -1,7 +1,9 @@
-import { MAX_NESTING } from "./pack/limits";
+import { MAX_NESTING, MAX_VALUES } from "./pack/limits";
+import { hasMoreMarks } from "./pack/marks";
 
-/** `JSON.parse`, but what it gives is shallow enough to walk by recursion. Throws a `SyntaxError`. */
+/** `JSON.parse`, within the limits that YAML has. Throws a `SyntaxError`. */
 export function parseJson(text: string): unknown {
+  if (hasMoreMarks(text, "json", MAX_VALUES)) throw new SyntaxError(`it has more than ${MAX_VALUES} maps and lists`);
   const value: unknown = JSON.parse(text);
   if (nestsTooDeep(value, 0)) throw new SyntaxError(`it nests deeper than ${MAX_NESTING} levels`);
   return value;

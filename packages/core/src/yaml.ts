@@ -1,6 +1,7 @@
 import { type LoadOptions, load, YAMLException } from "js-yaml";
 import { UsageError } from "./errors";
 import { MAX_NESTING, MAX_VALUES, MAX_VALUES_PER_CHARACTER } from "./pack/limits";
+import { hasMoreMarks } from "./pack/marks";
 import { clip } from "./text";
 import { expansionFault } from "./yaml/expansion";
 import { CORE_SCHEMA } from "./yaml/schema";
@@ -27,9 +28,10 @@ export const YAML_OPTIONS: LoadOptions & { maxDepth: number } = { schema: CORE_S
 
 /** One YAML 1.2 document, quickly and within limits; an empty one is null. Throws a `YamlError`. */
 export function parseYaml(text: string, maxValues = MAX_VALUES): unknown {
-  // A text cannot spell many more values than it has characters, so a short one is spared the counting.
-  const options = text.length > maxValues ? { ...YAML_OPTIONS, listener: valueCounter(maxValues) } : YAML_OPTIONS;
-  const value = loadDocument(text, options);
+  if (hasMoreMarks(text, "yaml", maxValues)) {
+    throw new YamlError(`it has more than ${maxValues} lines, items and escapes`);
+  }
+  const value = loadDocument(text);
   if (text.includes("*") && text.includes("&")) {
     const fault = expansionFault(value, Math.min(maxValues, text.length * MAX_VALUES_PER_CHARACTER));
     if (fault) throw new YamlError(fault);
@@ -37,20 +39,13 @@ export function parseYaml(text: string, maxValues = MAX_VALUES): unknown {
   return value;
 }
 
-function loadDocument(text: string, options: LoadOptions): unknown {
+function loadDocument(text: string): unknown {
   try {
-    return load(text, options) ?? null;
+    return load(text, YAML_OPTIONS) ?? null;
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const { reason, mark } = error;
     const cause = reason.includes("maxDepth") ? `it nests deeper than ${MAX_NESTING} levels` : clip(reason, 200);
     throw new YamlError(cause, mark && { line: mark.line + 1, column: Math.max(mark.column, 0) + 1 });
   }
-}
-
-function valueCounter(limit: number): LoadOptions["listener"] {
-  let count = 0;
-  return (event) => {
-    if (event === "open" && ++count > limit) throw new YamlError(`it has more than ${limit} keys and values`);
-  };
 }

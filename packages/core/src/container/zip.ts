@@ -1,10 +1,10 @@
 import { type Diagnostic, diagnostic } from "../diagnostic";
-import { MAX_EXCESS_HASHED_BYTES, MAX_EXCESS_READ_BYTES, mebibytes, USUAL_INFLATION } from "../pack/limits";
 import { type ByteSource, chunksOf, collect } from "./byte-source";
 import { type Checksums, PORTABLE_CHECKSUMS, sha256Of } from "./checksums";
 import type { Container } from "./container";
 import { ContainerError, noSuchFile, refuseUnholdable, WHOLE_PACK } from "./error";
 import type { FileTree } from "./file-tree";
+import { BombGuard } from "./zip/bomb-guard";
 import { indexZip, type ZipEntry } from "./zip/central-directory";
 import { EntryData, LOCAL_HEADER_LENGTH } from "./zip/entry-data";
 import { isSmall, ReadAhead } from "./zip/read-ahead";
@@ -23,7 +23,7 @@ class Zip implements Container {
   readonly index: FileTree<ZipEntry>;
   readonly warnings: Diagnostic[];
   readonly #readAhead: ReadAhead;
-  readonly #allowance = { read: MAX_EXCESS_READ_BYTES, hashed: MAX_EXCESS_HASHED_BYTES };
+  readonly #guard: BombGuard;
 
   constructor(
     private readonly source: ByteSource,
@@ -35,14 +35,17 @@ class Zip implements Container {
     const message = `the pack is inside the folder \`${wrapper}/\` of the zip`;
     this.index = wrapper ? tree.within(wrapper) : tree;
     this.warnings = wrapper ? [diagnostic("container.wrapped", WHOLE_PACK, message)] : [];
+    this.#guard = new BombGuard(name);
     this.#readAhead = new ReadAhead(source);
   }
 
   async read(path: string): Promise<Uint8Array> {
     const entry = this.#entry(path);
     refuseUnholdable(this.name, path, entry.size);
-    this.#charge("read", path, entry);
-    return isSmall(entry) ? this.#readSmall(path, entry) : collect(this.stream(path), entry.size);
+    this.#guard.beforeInflating("read", path, entry);
+    const content = await (isSmall(entry) ? this.#readSmall(path, entry) : collect(this.stream(path), entry.size));
+    this.#guard.beforeParsing(content, path, entry);
+    return content;
   }
 
   async *stream(path: string): AsyncIterable<Uint8Array> {
@@ -56,7 +59,7 @@ class Zip implements Container {
 
   async sha256(path: string): Promise<string> {
     const entry = this.#entry(path);
-    this.#charge("hashed", path, entry);
+    this.#guard.beforeInflating("hashed", path, entry);
     if (isSmall(entry)) return this.checksums.sha256(await this.#readSmall(path, entry));
     return sha256Of(this.stream(path), this.checksums);
   }
@@ -88,16 +91,6 @@ class Zip implements Container {
 
   async #readSmall(path: string, entry: ZipEntry): Promise<Uint8Array> {
     return this.#dataOf(path, entry).whole(await this.#readAhead.fetch(entry));
-  }
-
-  /** Refuses a zip bomb by its recorded sizes, before inflating it. One that lies is stopped at its recorded size. */
-  #charge(use: "read" | "hashed", path: string, { size, compressedSize }: ZipEntry): void {
-    const excess = Math.max(0, size - compressedSize * USUAL_INFLATION);
-    if (excess > this.#allowance[use]) {
-      const cause = `it inflates from ${compressedSize} bytes to ${mebibytes(size)}, as a zip bomb does`;
-      throw new ContainerError("container.too_large", this.name, path, cause);
-    }
-    this.#allowance[use] -= excess;
   }
 }
 

@@ -6,6 +6,7 @@ import { parseJson } from "../json";
 import { shapeProblems, type Validator } from "../shape";
 import { type Position, parseYaml, YamlError } from "../yaml";
 import { MAX_DOCUMENT_BYTES, MAX_VALUES, mebibytes } from "./limits";
+import { syntaxOf } from "./marks";
 
 export interface Document {
   state: "read";
@@ -36,7 +37,12 @@ export async function readDocument(
   const maxValues = Math.floor((MAX_VALUES * maxBytes) / MAX_DOCUMENT_BYTES);
   try {
     const text = decodeText(bytes);
-    return { state: "read", path, text, value: /\.json$/i.test(path) ? parseJson(text) : parseYaml(text, maxValues) };
+    return {
+      state: "read",
+      path,
+      text,
+      value: syntaxOf(path) === "json" ? parseJson(text) : parseYaml(text, maxValues),
+    };
   } catch (error) {
     if (error instanceof YamlError) return { state: "unreadable", reason: error.message, position: error.position };
     if (error instanceof DecodeError) return { state: "unreadable", reason: error.message, hint: error.hint };

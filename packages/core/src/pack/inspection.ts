@@ -6,7 +6,7 @@ import { shapeProblems, type Validator } from "../shape";
 import { byCodeUnit } from "../values";
 import { type Locate, locator } from "../yaml/locate";
 import { type Document, readDocument } from "./document";
-import { MAX_PROBLEMS_PER_FILE } from "./limits";
+import { MAX_LOCATED_LENGTH, MAX_PROBLEMS_PER_FILE } from "./limits";
 import { RUN_PATH } from "./paths";
 
 /** One validation under way: the pack, and all that has been found wrong with it. */
@@ -15,7 +15,7 @@ export class Inspection {
   /** Of the run, as far as run.yaml can be read. */
   status: string | null = null;
   readonly #diagnostics: Diagnostic[];
-  readonly #troubled = new WeakMap<Document, { locate: Locate; counts: Map<Code, number> }>();
+  readonly #troubled = new WeakMap<Document, { locate?: Locate; counts: Map<Code, number> }>();
 
   constructor(
     readonly container: Container,
@@ -36,13 +36,16 @@ export class Inspection {
 
   /** Reports a place in a file. */
   flagIn(document: Document, { code, path, onKey, message, hint }: Problem): void {
-    const trouble = this.#troubled.get(document) ?? { locate: locator(document.text), counts: new Map() };
+    const trouble = this.#troubled.get(document) ?? {
+      locate: document.text.length <= MAX_LOCATED_LENGTH ? locator(document.text) : undefined,
+      counts: new Map(),
+    };
     const count = (trouble.counts.get(code) ?? 0) + 1;
     this.#troubled.set(document, trouble);
     trouble.counts.set(code, count);
     if (count > MAX_PROBLEMS_PER_FILE) return;
     const said = count === MAX_PROBLEMS_PER_FILE ? `${message}; any more like it in this file are left out` : message;
-    this.#diagnostics.push(diagnostic(code, document.path, said, { hint, ...trouble.locate(path, onKey) }));
+    this.#diagnostics.push(diagnostic(code, document.path, said, { hint, ...trouble.locate?.(path, onKey) }));
   }
 
   /** A file that exists. Undefined, and reported as `code`, if it does not parse. */
