@@ -411,9 +411,6 @@ importers:
       re2js:
         specifier: ^2.10.0
         version: 2.10.0
-      tinyglobby:
-        specifier: ^0.2.17
-        version: 0.2.17
     devDependencies:
       '@evidence/core':
         specifier: workspace:*

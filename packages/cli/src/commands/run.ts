@@ -1,10 +1,77 @@
-import { UsageError } from "@evidence/core/errors";
+import { resolve } from "node:path";
+import { combinedExitCode } from "@evidence/core/judge/verdict";
+import { isUrl } from "@evidence/core/node/location";
+import { LOOP_VARIABLE } from "@evidence/run/output-folder";
+import { Interrupt, interruptible } from "@evidence/run/process/interrupt";
 import { defineCommand } from "../command";
+import { note } from "../console";
+import { show } from "../judging";
+import { RUN_FLAGS, type RunSettings } from "../run-flags";
+import { type JudgedPass, runPass } from "../run-pass";
+import { clearTheWay, openSession, type Session } from "../run-session";
+
+const EXIT_NEEDS_OPERATOR = 4;
 
 export default defineCommand({
-  args: "",
-  summary: "Not built yet",
-  flags: {},
-  examples: [],
-  run: () => Promise.reject(new UsageError("not built yet")),
+  args: "[...command]",
+  summary: "Run the checks, seal what happened and judge it",
+  flags: RUN_FLAGS,
+  examples: [
+    "evidence run --reports junit.xml -- npm test",
+    "evidence run --checks evidence.checks.yaml --jobs 2",
+    "evidence run --fix 'node fixer.mjs' --max-passes 3",
+  ],
+
+  async run(invocation) {
+    const session = await openSession(invocation);
+    const { fix } = session.settings;
+    return interruptible((signal) => (fix ? runLoop(session, fix, signal) : runOnce(session, signal)));
+  },
+
+  async refused({ flags }) {
+    (await clearTheWay(flags)).out.setAsideEarlierRun();
+  },
 });
+
+async function runOnce(session: Session, signal: AbortSignal): Promise<number> {
+  try {
+    const pass = await runPass(session, { signal });
+    await showPass(pass, session);
+    return combinedExitCode(pass.judgements.map(({ verdict }) => verdict));
+  } catch (error) {
+    if (!(error instanceof Interrupt)) throw error;
+    note(`${error.message}, so nothing was judged`);
+    return error.exitCode;
+  }
+}
+
+async function runLoop(session: Session, fix: NonNullable<RunSettings["fix"]>, signal: AbortSignal): Promise<number> {
+  const [{ fixLoop }, { workTreeOf }] = await Promise.all([
+    import("@evidence/run/fix/loop"),
+    import("@evidence/run/fix/git"),
+  ]);
+  const { context, checks, protect, checksFile, judging, flags, out } = session;
+  const baseline = (flags.baseline ?? []).filter((input) => !isUrl(input));
+  const { last, needsOperator } = await fixLoop({
+    fixer: {
+      ...context,
+      ...fix,
+      signal,
+      env: { ...context.env, [LOOP_VARIABLE]: resolve(out.path) },
+      workTree: await workTreeOf(context.cwd, context.env),
+      inputs: [...judging.choice.files, ...baseline, checksFile],
+      protect,
+      reports: checks.flatMap((check) => (check.kind === "run" ? check.reports : [])),
+    },
+    maxPasses: fix.maxPasses,
+    baseline: judging.baseline?.tests ?? [],
+    runPass: (number, veto) => runPass(session, { signal, number, veto }),
+  });
+  if (last) await showPass(last, session);
+  if (needsOperator === undefined) return 0;
+  note(`needs-operator: ${needsOperator}`);
+  return EXIT_NEEDS_OPERATOR;
+}
+
+const showPass = ({ judgements, facts, preamble }: JudgedPass, { judging }: Session) =>
+  show(judgements, judging, { facts, preamble });

@@ -1,5 +1,6 @@
 import type { CheckRecord } from "../generated/check-records";
 import type { Offenders, Scope } from "../generated/judgement";
+import type { Verdict } from "../generated/verdict";
 import type { Policy } from "../policy";
 import { judgeGate } from "./gate";
 import { GateError } from "./gate-error";
@@ -7,6 +8,14 @@ import { offendersOf } from "./offenders";
 import type { JudgedGate, Question } from "./question";
 
 const LEFT_TO_POLICY = "Its failing tests explain the exit code, so the gates on tests decide.";
+
+/** The metrics that a check's failing tests count against. */
+const ON_FAILURES = ["totals.failed", "totals.broken", "pass_rate", "changes.new_failures"];
+
+/** Whether a verdict on a check's own reports leaves its exit code to the gates on tests, and none of those fails. */
+export const toleratesFailures = ({ gates }: Verdict, id: string): boolean =>
+  gates.some(({ metric, status }) => metric === `check.${id}` && status === "pass") &&
+  !gates.some(({ metric = "", status }) => ON_FAILURES.includes(metric) && status === "fail");
 
 /** One gate for each id. In a merged pack the worst record of an id counts, and it is required if any is. */
 export function checkGates(records: readonly CheckRecord[], policy: Policy): JudgedGate[] {

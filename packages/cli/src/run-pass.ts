@@ -1,0 +1,87 @@
+import { randomBytes } from "node:crypto";
+import { copyFileSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { PackFacts } from "@evidence/core/facts";
+import type { Judgement } from "@evidence/core/generated/judgement";
+import { importReports } from "@evidence/import/import-reports";
+import { renamePatiently, siblingOf } from "@evidence/pack/atomic";
+import type { Pass, Veto } from "@evidence/run/fix/loop";
+import { PACK_NAME } from "@evidence/run/output-folder";
+import { type CheckRun, checkEntries, runChecks } from "@evidence/run/run-checks";
+import { importOptions, whatWasRead } from "./import-flags";
+import { openInput } from "./input";
+import { judgeAll, record } from "./judging";
+import type { Session } from "./run-session";
+
+interface Judged {
+  facts: PackFacts;
+  judgements: Judgement[];
+  passed: boolean;
+  preamble: string[];
+}
+
+export type JudgedPass = Pass & Judged;
+
+/** `number` and `veto` come from the loop of --fix. */
+interface PassOptions {
+  signal: AbortSignal;
+  number?: number;
+  veto?: Veto;
+}
+
+/** Runs the checks, seals them, judges the pack and writes the verdicts. */
+export function runPass(session: Session, { signal, number, veto }: PassOptions): Promise<JudgedPass> {
+  const { checks, context, judging, out, trialCommand } = session;
+  const directory = number ? out.ofPass(number) : out.path;
+  const pack = join(directory, PACK_NAME);
+  return runChecks(checks, { ...context, signal }, async (run) => {
+    const first = await sealAndJudge(run, pack, session);
+    const objection = first.passed ? veto?.(first.facts.tests) : undefined;
+    const judged = objection
+      ? await sealAndJudge({ ...run, records: [...run.records, objection] }, pack, session)
+      : first;
+    if (signal.aborted) rmSync(pack);
+    signal.throwIfAborted();
+
+    const previous = number && number > 1 ? out.ofPass(number - 1) : undefined;
+    const written = [pack, ...(await record(judged.judgements, directory, judging, { previous }))];
+    for (const path of written) session.replaced(number ? await copyInto(out.path, path) : path);
+    return {
+      ...judged,
+      objection,
+      tests: judged.facts.tests,
+      reports: run.reports,
+      correction: async () =>
+        (await import("@evidence/report/correction")).correction(judged.judgements, { rerunCommand: trialCommand }),
+    };
+  });
+}
+
+/** The sealed file is what is judged, so that anyone who holds it gets the same verdict. */
+async function sealAndJudge(run: CheckRun, pack: string, { flags, judging }: Session): Promise<Judged> {
+  const imported = await importReports(run.reports, {
+    ...importOptions(flags),
+    runId: flags["run-id"] ?? `run-${run.times.started.replace(/[-:]|\.\d+/g, "")}-${randomBytes(3).toString("hex")}`,
+    title: flags.title ?? "Checks",
+    times: run.times,
+    files: checkEntries(run),
+  });
+  await imported.writePack(pack);
+  const { facts, close } = await openInput([pack], { policies: judging.choice.sound });
+  await close();
+  const judgements = await judgeAll(facts, judging);
+  return {
+    facts,
+    judgements,
+    passed: judgements.every(({ verdict }) => verdict.result === "pass"),
+    preamble: [...(run.reports.length > 0 ? whatWasRead(imported.summary) : []), `Sealed as ${pack}`],
+  };
+}
+
+async function copyInto(directory: string, path: string): Promise<string> {
+  const copy = join(directory, basename(path));
+  const staged = siblingOf(copy, "tmp");
+  copyFileSync(path, staged);
+  await renamePatiently(staged, copy);
+  return copy;
+}

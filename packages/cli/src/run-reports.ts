@@ -1,0 +1,52 @@
+// The importer and the judge, as the run package is handed them.
+import { resolve } from "node:path";
+import { UsageError } from "@evidence/core/errors";
+import { sum } from "@evidence/core/folds";
+import type { CheckRecord } from "@evidence/core/generated/check-records";
+import { toleratesFailures } from "@evidence/core/judge/check-gates";
+import { examine } from "@evidence/core/judge/examine";
+import { type ImportOptions, importReports } from "@evidence/import/import-reports";
+import { search } from "@evidence/import/inputs/search";
+import type { ReportReader } from "@evidence/run/reports";
+import type { Judging } from "./judging";
+
+export const reportReader = (cwd: string, options: ImportOptions): ReportReader => ({
+  async find(pattern) {
+    try {
+      // What cannot be listed is not dropped: `read` refuses it.
+      const found = await search([pattern], { cwd, isLenient: true });
+      return found.filter(({ passedOver }) => !passedOver).map(({ absolute }) => absolute);
+    } catch (error) {
+      if (error instanceof UsageError || (error instanceof Error && "syscall" in error)) return [];
+      throw error;
+    }
+  },
+
+  async read(pattern, leftOver) {
+    const isLeftOver = (path: string) => leftOver.has(path);
+    const { run, summary } = await importReports([pattern], { ...options, cwd, keepOutput: false, isLeftOver });
+    const runErrors = sum(summary.read.map((report) => report.runErrors));
+    return {
+      files: summary.read.flatMap(({ files }) => files.map((file) => resolve(cwd, file))),
+      kinds: summary.read.map(({ kind }) => kind),
+      failed: run.totals?.failed ?? 0,
+      broken: Math.max(0, (run.totals?.broken ?? 0) - runErrors),
+      runErrors,
+      warnings: summary.warnings,
+    };
+  },
+});
+
+/** One policy is enough: running a check that another would have held back passes nothing by itself. */
+export async function tolerates(
+  record: CheckRecord,
+  reports: string[],
+  options: ImportOptions,
+  { choice, baseline, at }: Judging,
+): Promise<boolean> {
+  const imported = await importReports(reports, { ...options, keepOutput: false });
+  const facts = { ...(await imported.facts(choice.sound)), checks: { state: "read", value: [record] } as const };
+  const verdictOf = (policy: (typeof choice.sound)[number]) =>
+    examine(facts, policy, { evaluatedAt: at ?? new Date(), baseline }).verdict;
+  return choice.sound.some((policy) => toleratesFailures(verdictOf(policy), record.id));
+}

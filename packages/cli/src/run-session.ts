@@ -1,0 +1,81 @@
+import { existsSync } from "node:fs";
+import { UsageError } from "@evidence/core/errors";
+import { importReports } from "@evidence/import/import-reports";
+import type { Checks } from "@evidence/run/check";
+import { CHECKS_FILE, oneCommand } from "@evidence/run/check";
+import { DEFAULT_OUT, OutputFolder } from "@evidence/run/output-folder";
+import type { RunContext } from "@evidence/run/run-checks";
+import type { Timeout } from "@evidence/run/timeout";
+import type { Invocation } from "./command";
+import { note } from "./console";
+import { readWritten } from "./files";
+import { importOptions } from "./import-flags";
+import { type Judging, prepareJudging } from "./judging";
+import { choosePolicies } from "./policies";
+import { type RUN_FLAGS, type RunFlags, type RunSettings, runSettings, trialCommand } from "./run-flags";
+import { reportReader, tolerates } from "./run-reports";
+import { setAside } from "./stale";
+
+/** All that `evidence run` reads once, before any check runs. */
+export interface Session extends Checks {
+  flags: RunFlags;
+  settings: RunSettings;
+  checksFile: string;
+  judging: Judging;
+  out: OutputFolder;
+  /** To be called with each file that is written in place of one that was set aside. */
+  replaced(path: string): void;
+  context: Omit<RunContext, "signal">;
+  trialCommand: string;
+}
+
+export async function clearTheWay({ out: named = DEFAULT_OUT, policy }: RunFlags) {
+  const out = new OutputFolder(named, process.env);
+  const choice = await choosePolicies(policy);
+  return { out, choice, replaced: setAside(out.path, choice.ids) };
+}
+
+export async function openSession(invocation: Invocation<typeof RUN_FLAGS>): Promise<Session> {
+  const { flags, rest } = invocation;
+  const { out, choice, replaced } = await clearTheWay(flags);
+  // The baseline may be the earlier run's pack, so that is set aside only once it has been read.
+  const judging = await prepareJudging(flags, choice).finally(() => out.setAsideEarlierRun());
+  const settings = runSettings(invocation);
+  const checksFile = flags.checks ?? CHECKS_FILE;
+  const checks = rest[0]
+    ? oneCommand(rest, flags.reports ?? [], settings.timeout)
+    : await readChecks(checksFile, settings.timeout);
+  const options = importOptions(flags);
+  // A run of checks has no catalog, so a run of nothing lints the policies just as well.
+  choice.fit(await (await importReports([], options)).facts());
+  out.create();
+
+  const cwd = process.cwd();
+  const context: Session["context"] = {
+    cwd,
+    env: withoutKey(process.env, judging.proof.keyVariable),
+    jobs: settings.jobs,
+    say: note,
+    isOurs: (path) => out.holds(path, cwd),
+    reader: reportReader(cwd, options),
+    tolerates: (record, reports) => tolerates(record, reports, options, judging),
+  };
+  const trial = trialCommand(invocation);
+  return { ...checks, flags, settings, checksFile, judging, out, replaced, context, trialCommand: trial };
+}
+
+async function readChecks(path: string, timeout: Timeout): Promise<Checks> {
+  if (path === CHECKS_FILE && !existsSync(path))
+    throw new UsageError(
+      `there is nothing to run: no command is given, and there is no ${CHECKS_FILE} here`,
+      "Give a command, as in `evidence run -- npm test`, or write the file with `evidence init`.",
+    );
+  const { loadChecks } = await import("@evidence/run/checks-file");
+  return loadChecks(readWritten(path, "the checks file"), path, timeout);
+}
+
+/** By value, since a CI system may hold one secret under several names. */
+function withoutKey(env: NodeJS.ProcessEnv, variable: string | undefined): NodeJS.ProcessEnv {
+  const key = variable === undefined ? undefined : env[variable];
+  return Object.fromEntries(Object.entries(env).filter(([, value]) => value !== key));
+}

@@ -1,0 +1,35 @@
+import { quotedList } from "@evidence/core/suggest";
+import { plural } from "@evidence/core/text";
+import type { ExistsClaim, Finding, PatternClaim, Project } from "../check";
+import { matchFiles } from "../files";
+import { listing, type Search, searchFiles } from "./search";
+
+export async function checkClaim(
+  claim: ExistsClaim | PatternClaim,
+  project: Project,
+  signal: AbortSignal,
+): Promise<Finding> {
+  const files = matchFiles(claim.files, project);
+  const search = claim.kind === "exists" ? listing(files) : await searchFiles(files, claim, signal);
+  // Only the matches of an `absent` claim are offenders.
+  return { ...outcomeOf(claim, search), search: claim.kind === "absent" ? search : { ...search, matches: [] } };
+}
+
+/** What was found settles a claim. What was not found settles it only if nothing went unsearched. */
+function outcomeOf(claim: ExistsClaim | PatternClaim, { files, unreadable, match_count }: Search): Finding {
+  const globs = quotedList(claim.files);
+  if (claim.kind === "absent" && match_count > 0)
+    return { outcome: "fail", reason: `\`${claim.pattern}\` is on ${plural(match_count, "line")} of ${globs}` };
+  if (claim.kind === "exists" ? files > unreadable.length : match_count > 0) return { outcome: "pass" };
+
+  const [unread] = unreadable;
+  if (unread) {
+    const others = unreadable.length > 1 ? `, nor could ${plural(unreadable.length - 1, "other file")}` : "";
+    return { outcome: "inconclusive", reason: `${unread.path} could not be searched (${unread.reason})${others}` };
+  }
+  if (files === 0 || claim.kind === "exists")
+    return { outcome: claim.kind === "absent" ? "inconclusive" : "fail", reason: `no file matches ${globs}` };
+  return claim.kind === "absent"
+    ? { outcome: "pass" }
+    : { outcome: "fail", reason: `\`${claim.pattern}\` is not in ${globs} (${plural(files, "file")} searched)` };
+}
