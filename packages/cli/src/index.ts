@@ -8,9 +8,11 @@ export {
   materialize,
   PolicyUsageError,
   UsageError,
+  VerifyError,
   verdictFileName,
 } from "@evidence/core";
 export { loadPackFacts, validate } from "@evidence/core/node";
+export { finalize, MergeStopped, merge, startRun, sweepIncomplete } from "@evidence/pack";
 export { lintCatalog, loadCatalog } from "@evidence/policy";
 export { judge, lintPolicy, loadPolicies, loadPolicy, verdict } from "./library";
 export { writeVerdicts } from "./write-verdicts";

@@ -1,6 +1,7 @@
 import { messageOf, UsageError } from "@evidence/core/errors";
 import { PolicyUsageError } from "@evidence/core/policy-error";
 import { didYouMean } from "@evidence/core/suggest";
+import { withoutKeys } from "@evidence/core/text";
 import { own } from "@evidence/core/values";
 import { EVALUATOR } from "@evidence/core/version";
 import { parseInvocation } from "./arguments";
@@ -49,11 +50,11 @@ async function dispatch([name, ...argv]: string[], wantsHelp: boolean): Promise<
 export function reportFailure(error: unknown, asJson: boolean): number {
   // The operating system's refusals, such as a full disk, are the user's to put right too.
   const isUsage = error instanceof UsageError || (error instanceof Error && "syscall" in error);
-  const message = isUsage ? messageOf(error) : `internal error: ${messageOf(error)}`;
+  const message = withoutKeys(isUsage ? messageOf(error) : `internal error: ${messageOf(error)}`);
   const bugHint = "This is a bug in evidence. Please report it; EVIDENCE_DEBUG=1 shows where it happened.";
   const hint = error instanceof UsageError ? error.hint : isUsage ? undefined : bugHint;
   if (asJson) process.stderr.write(`${JSON.stringify({ error: hint ? `${message}. ${hint}` : message })}\n`);
   else note(hint ? `error: ${message}\n  hint: ${hint}` : `error: ${message}`);
-  if (process.env.EVIDENCE_DEBUG && error instanceof Error) note(String(error.stack));
+  if (process.env.EVIDENCE_DEBUG && error instanceof Error) note(withoutKeys(String(error.stack)));
   return isUsage ? EXIT_USAGE : EXIT_BUG;
 }

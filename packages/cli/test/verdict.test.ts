@@ -164,6 +164,25 @@ test.each([
   expect([code, stderr]).toEqual([2, expect.stringContaining(cause)]);
 });
 
+test("--sign needs a sealed pack, and a key in the wrong place is never shown", async () => {
+  const { cwd, run } = project({
+    "r.xml": junit(""),
+    "packs/b.evidence": zipped(packFiles({ run: { run_id: "r2" } })),
+  });
+  await run("keygen -o k");
+  for (const input of ["r.xml", "packs/*.evidence", writeFiles(join(cwd, "live"), packFiles())]) {
+    expect(await run("verdict --sign k.key", input)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("sealed pack"),
+    });
+  }
+  const key = readFileSync(join(cwd, "k.key"), "utf8");
+  for (const words of [[key], ["-p", "k.key"], ["-p", "k.key", "--json"], [`--policy=${key}`], [`--at=${key}`]]) {
+    const { code, stdout, stderr } = await run("verdict packs/a.evidence", ...words);
+    expect([code, stdout + stderr]).toEqual([2, expect.not.stringContaining(key.split("\n")[1].slice(0, 20))]);
+  }
+});
+
 test("long JSON survives a slow pipe, and a closed one does not change the exit code", async () => {
   const gates = Array.from({ length: 2000 }, (_, index) => ({ id: `g${index}`, metric: "totals.tests", min: 2 }));
   const { cwd } = project({ "p.yaml": JSON.stringify({ policy: "p", gates }) });

@@ -11,5 +11,6 @@ export { combinedExitCode, verdictFileName } from "./judge/verdict";
 export { readPackFacts } from "./pack/read";
 export type { Policy } from "./policy";
 export { PolicyUsageError } from "./policy-error";
+export { VerifyError } from "./trace/error";
 export { materialize } from "./trace/materialize";
 export { EVALUATOR } from "./version";

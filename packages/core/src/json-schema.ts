@@ -31,13 +31,14 @@ function createCompiler(isDraft7: boolean, options: Options) {
 
 /** Compiles a team's JSON Schema, 2020-12 or draft-07, or says what is wrong with it. No `$ref` is fetched. */
 export function compileSchema({ $schema = "2020-12", ...schema }: Record<string, unknown>): UserSchema | string {
-  if (!/draft-07|2020-12/.test(String($schema))) return "`$schema` must name draft 2020-12 or draft-07";
+  if (typeof $schema !== "string" || !/draft-07|2020-12/.test($schema))
+    return "`$schema` must name draft 2020-12 or draft-07";
   if (schema.$async) return "`$async` is not supported";
   const unknownKeywords: string[] = [];
   const warn = (message: unknown) =>
     unknownKeywords.push(...(/unknown keyword: "((?!x-).*)"/.exec(String(message))?.slice(1) ?? []));
   try {
-    const validate = createCompiler(String($schema).includes("draft-07"), {
+    const validate = createCompiler($schema.includes("draft-07"), {
       allErrors: true,
       ownProperties: true,
       validateFormats: false,

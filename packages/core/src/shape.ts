@@ -1,6 +1,6 @@
 import type { ErrorObject } from "ajv";
 import { didYouMean, quotedList } from "./suggest";
-import { clip } from "./text";
+import { clip, withoutKeys } from "./text";
 import { isRecord } from "./values";
 
 /** A validator that was compiled from a schema at build time. */
@@ -29,7 +29,7 @@ export const pathText = (path: Path): string =>
 export function shown(value: unknown): string {
   if (value === null || value === undefined) return "empty";
   if (typeof value === "object") return Array.isArray(value) ? "a list" : "a map";
-  return typeof value === "string" ? JSON.stringify(clip(value, 60)) : String(value);
+  return typeof value === "string" ? JSON.stringify(clip(withoutKeys(value), 60)) : String(value);
 }
 
 /** Every problem of `value`, worded for people. A rule between fields is worded by its `description` in the schema. */
@@ -96,7 +96,7 @@ function describe(error: ErrorObject, path: Path): ShapeProblem {
     case "enum":
       return must(
         `one of ${quotedList(params.allowedValues)}`,
-        didYouMean(String(data), params.allowedValues.map(String)),
+        didYouMean(typeof data === "string" ? data : "", params.allowedValues.map(String)),
       );
     case "const":
       return must(shown(params.allowedValue));

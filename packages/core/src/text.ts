@@ -13,3 +13,7 @@ export const spelledOut = (char: string): string => `\\u${char.charCodeAt(0).toS
 
 /** Text that a terminal or a CI log shows and does not obey. */
 export const printable = (text: string): string => text.replace(CONTROLS, spelledOut).replace(LOG_COMMANDS, spelledOut);
+
+/** For messages that quote what they were given: a key may have been passed where a path or a policy belongs. */
+export const withoutKeys = (text: string): string =>
+  text.replace(/-----BEGIN [A-Z ]*PRIVATE KEY[\s\S]*/, "<a private key>");

@@ -26,6 +26,7 @@ describe("a gate's problem is underlined", () => {
     ["metric: toString, max: 0", "policy.unknown_metric", "toString"],
     ["metric: totals.failed, max: 0, severty: warning", "policy.unknown_key", "severty", "`severity`"],
     ["metric: totals.failed, max: 0, severity: warn", "policy.schema", "warn", "`warning`"],
+    ["metric: totals.failed, max: 0, severity: {toString: 1}", "policy.schema", "{toString: 1}"],
     ["metric: totals.failed", "policy.schema", "{id: g0, metric: totals.failed}"],
     ["expr: 'true', where: 'true'", "policy.schema", "{id: g0, expr: 'true', where: 'true'}"],
     ["metric: metrics.pass_rate, min: 1", "policy.builtin_prefixed", "metrics.pass_rate", "`pass_rate`"],

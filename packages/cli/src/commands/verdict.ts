@@ -40,6 +40,12 @@ export default defineCommand({
 
     const input = await openInput(args, { policies: choice.sound, flags });
     try {
+      if (judging.proof.signs && !input.isSealed) {
+        throw new UsageError(
+          `a receipt is for a sealed pack, and ${input.name} is not one`,
+          "Add --pack run.evidence, or seal a live pack with `evidence finalize`.",
+        );
+      }
       const judgements = await judgeAll(input.facts, judging);
       for (const path of await record(judgements, directory, judging)) replaced(path);
       await show(judgements, judging, input);

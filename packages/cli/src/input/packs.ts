@@ -1,10 +1,15 @@
+import { mkdtemp } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
 import { UsageError } from "@evidence/core/errors";
 import { isUrl, printableLocation } from "@evidence/core/node/location";
 import { openPack } from "@evidence/core/node/open";
 import { readPack } from "@evidence/core/pack/read";
+import { removeQuietly } from "@evidence/pack/atomic";
 import { restoreInterrupted } from "@evidence/pack/recover";
 import { warn } from "../console";
 import { IMPORT_FLAGS } from "../import-flags";
+import { observed } from "../observe";
 import { withProgress } from "../progress";
 import { isGlob } from "./kind";
 import type { Input, InputRequest } from "./request";
@@ -12,7 +17,9 @@ import type { Input, InputRequest } from "./request";
 const FLAGS_OF_A_MERGE = ["pack", "run-id", "title"];
 
 export async function openPacks(inputs: readonly string[], request: InputRequest): Promise<Input> {
-  const paths = (await Promise.all(inputs.map(expand))).flat();
+  const named = (await Promise.all(inputs.map(expand))).flat();
+  // A pack that is reached twice is read once, as a report is.
+  const paths = [...new Map(named.map((path) => [isUrl(path) ? path : resolve(path), path])).values()];
   const [only] = paths.length === 1 ? paths : [];
   const misplaced = ["pack", ...Object.keys(IMPORT_FLAGS)].find(
     (flag) => Object.hasOwn(request.flags ?? {}, flag) && (only !== undefined || !FLAGS_OF_A_MERGE.includes(flag)),
@@ -42,6 +49,7 @@ async function openOne(path: string, { policies }: InputRequest): Promise<Input>
     return {
       facts,
       name,
+      isSealed: facts.sha256 !== null,
       preamble: [`Read the pack ${name}`],
       readScreenshot: (picture) => container.read(picture),
       close: () => container.close(),
@@ -53,5 +61,22 @@ async function openOne(path: string, { policies }: InputRequest): Promise<Input>
 }
 
 async function openMerge(paths: string[], request: InputRequest): Promise<Input> {
-  throw new UsageError(`merging ${paths} for ${request} lands next`);
+  const { mergeForVerdict } = await import("@evidence/pack/merge/merge");
+  const { pack, title, "run-id": runId } = request.flags ?? {};
+  const scratch = await mkdtemp(join(tmpdir(), "evidence-"));
+  try {
+    const out = pack ?? join(scratch, "merged.evidence");
+    await observed((observer) => mergeForVerdict(paths, { out, runId, title, ...observer }));
+    const merged = await openOne(out, request);
+    return {
+      ...merged,
+      isSealed: pack !== undefined,
+      name: paths.map(printableLocation).join(" "),
+      preamble: [`Read ${paths.length} packs as one`, ...(pack ? [`Kept as ${pack}`] : [])],
+      close: () => merged.close().finally(() => removeQuietly(scratch)),
+    };
+  } catch (error) {
+    await removeQuietly(scratch);
+    throw error;
+  }
 }

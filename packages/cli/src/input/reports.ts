@@ -19,6 +19,7 @@ export async function openReports(
   return {
     facts: { ...(await imported.facts(policies)), sha256: pack === undefined ? null : await sha256Of(pack) },
     name: inputs.join(" "),
+    isSealed: pack !== undefined,
     preamble: [...whatWasRead(imported.summary), ...(pack === undefined ? [] : [`Kept as ${pack}`])],
     close: async () => {},
   };

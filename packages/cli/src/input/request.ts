@@ -19,6 +19,8 @@ export interface Input {
   facts: PackFacts;
   /** As it may be printed. */
   name: string;
+  /** It is, or was kept as, one sealed file. */
+  isSealed: boolean;
   /** Lines that say what was read. */
   preamble: string[];
   readScreenshot?(path: string): Promise<Uint8Array>;

@@ -12,10 +12,17 @@ const issuesOf = ({ postcondition }: Step): unknown[] =>
 
 const isViolated = (step: Step) => issuesOf(step).length > 0;
 
+const textOf = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
+
 function describe({ test, step, issue }: { test: Test; step: Step; issue: unknown }): Offender {
   const { path = "", message = "" } = isRecord(issue) ? issue : {};
-  const { name, ...offender } = namedTest(test, String(message));
-  return { ...offender, kind: "postcondition", name: `${name} > ${step.id}`, pointer: [path].flat().join(".") };
+  const { name, ...offender } = namedTest(test, textOf(message));
+  return {
+    ...offender,
+    kind: "postcondition",
+    name: `${name} > ${step.id}`,
+    pointer: [path].flat().map(textOf).join("."),
+  };
 }
 
 export const POSTCONDITION_METRICS: Metrics = {
