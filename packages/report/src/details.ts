@@ -4,7 +4,5 @@ import { spelledOut } from "@evidence/core/text";
 /** What JSON leaves raw, and a terminal or a CI runner would obey. As escapes they parse to the same text. */
 const ACTIVE = /[\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]|#(?=#\w{0,8}\[)/g;
 
-export const inertJson = (value: unknown, indent?: number): string =>
-  JSON.stringify(value, null, indent).replace(ACTIVE, spelledOut);
-
-export const details = (judgements: readonly Judgement[]): string => `${inertJson(judgements, 2)}\n`;
+export const details = (judgements: readonly Judgement[]): string =>
+  `${JSON.stringify(judgements, null, 2).replace(ACTIVE, spelledOut)}\n`;

@@ -1,6 +1,6 @@
 import type { PackFacts } from "@evidence/core/facts";
 import type { Judgement } from "@evidence/core/generated/judgement";
-import { inertJson } from "./details";
+
 import { SCRIPT, STYLE } from "./generated/assets";
 import { changesSections } from "./html/changes";
 import { durationsSection } from "./html/durations";
@@ -50,7 +50,7 @@ ${durationsSection(rows)}
 ${testsSection(rows)}
 </main>
 ${provenance(judgements)}
-<script type="application/json" id="rows">${trusted(inertJson(rows).replaceAll("<", "\\u003c"))}</script>
+<script type="application/json" id="rows">${trusted(JSON.stringify(rows).replaceAll("<", "\\u003c"))}</script>
 <script>${trusted(SCRIPT.text)}</script>
 </body>
 </html>

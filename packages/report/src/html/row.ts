@@ -1,4 +1,4 @@
-// The data that the page embeds for its script.
+// The data that the page embeds for its script. All its text is inert.
 
 /** In the order in which they are listed. */
 export const STATUSES = ["failed", "broken", "waived", "passed", "skipped"] as const;

@@ -30,9 +30,16 @@ export function rowsOf(facts: Facts, judgements: readonly Judgement[], pictures:
       unseen > 0 &&
         `${counted(unseen, "screenshot")} not shown: over the size limit, unreadable or not a raster image.`,
     ]);
+    const { file, line } = placeOf(test);
+    // One literal: spreading parts into it takes seconds on a large run.
     return {
-      ...identityOf(test),
+      id: inert(test.id),
+      title: oneLine(titleOf(test), MAX_TITLE_LENGTH),
       status: statusOf(test),
+      ms: test.duration_ms,
+      place: file && oneLine(line ? `${file}:${line}` : file),
+      flaky: test.flaky || undefined,
+      tags: unlessEmpty((test.tags ?? []).map((tag) => oneLine(tag))),
       summary: isFailing(test) && failures[0]?.message ? oneLine(failures[0].message) : undefined,
       notes: unlessEmpty(notes),
       steps: unlessEmpty(steps),
@@ -50,18 +57,6 @@ function waiversByTest({ verdict: { policy, waivers = [] } }: Judgement): Map<st
       return tests.map((id) => [id, note] as const);
     }),
   );
-}
-
-function identityOf(test: TestFacts): Omit<Row, "status"> {
-  const { file, line } = placeOf(test);
-  return {
-    id: inert(test.id),
-    title: oneLine(titleOf(test), MAX_TITLE_LENGTH),
-    ms: test.duration_ms,
-    place: file && oneLine(line ? `${file}:${line}` : file),
-    flaky: test.flaky || undefined,
-    tags: unlessEmpty((test.tags ?? []).map((tag) => oneLine(tag))),
-  };
 }
 
 function stepsOf({ steps }: TestFacts, failures: readonly FailureNote[]): RowStep[] {

@@ -11,7 +11,12 @@ export const inert = (text: string): string =>
   printable(text.replace(COLOR_CODES, "").replaceAll("\r\n", "\n")).replace(NOT_CHARACTERS, spelledOut);
 
 export const oneLine = (text: string, limit = MAX_LINE_LENGTH): string =>
-  clip(inert(text).replace(/\s+/g, " ").trim(), limit);
+  clip(
+    inert(text)
+      .replace(/\s{2,}|[^\S ]/g, " ")
+      .trim(),
+    limit,
+  );
 
 /** The first `count` lines that are not blank, or the last if it is negative, with a mark where it was cut. */
 export function excerpt(text: string, count: number): string[] {
