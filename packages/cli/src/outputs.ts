@@ -104,7 +104,15 @@ export async function emitOutputs(
   }
 }
 
-const isDirectory = (path: string) => statSync(path, { throwIfNoEntry: false })?.isDirectory();
+/** Throws for a path under a file, which `throwIfNoEntry: false` would hide on newer Nodes. */
+function isDirectory(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch (error) {
+    if (error instanceof Error && "code" in error && error.code === "ENOENT") return false;
+    throw error;
+  }
+}
 
 function save(file: string, text: string, write: typeof appendFileSync): void {
   writing(file, () => {
