@@ -5,7 +5,7 @@ import { printable } from "@evidence/core/text";
 import { type FoundReport, findReports } from "@evidence/import/find-reports";
 import { importReports } from "@evidence/import/import-reports";
 import { hasCode } from "@evidence/pack/fs-errors";
-import { CHECKS_FILE } from "@evidence/run/checks-file";
+import { CHECKS_FILE } from "@evidence/run/check";
 import { draftChecks } from "@evidence/run/draft";
 import { defineCommand } from "../command";
 import { print, warn } from "../console";
