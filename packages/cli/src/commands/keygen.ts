@@ -11,7 +11,7 @@ export default defineCommand({
   examples: ["evidence keygen -o ci"],
 
   async run({ flags: { out, json } }) {
-    if (!out || /[/\\]$/.test(out))
+    if (!out || /[/\\]$|\n|-----/.test(out))
       throw new UsageError("`evidence keygen` needs a name for the files", "For example: evidence keygen -o ci");
     const paths = await writeKeyPair(out);
     if (json) printJson(paths);

@@ -1,0 +1,87 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { evidence, PLAIN_ENV, scratch, writeFiles } from "../../../test/support/cli";
+import { BASE, HEAD, keyFiles, OTHER, sealed, statementIn } from "../../../test/support/proof";
+
+const FILES = { ...keyFiles("ci"), "run.evidence": sealed() };
+
+/** A branch that is one commit ahead of origin's main, with untracked files. */
+function repository() {
+  const cwd = scratch(FILES);
+  const settings = ["user.name=t", "user.email=t@example.com", "commit.gpgsign=false"].flatMap((one) => ["-c", one]);
+  const git = (...args) =>
+    execFileSync("git", [...settings, ...args], { cwd, env: PLAIN_ENV, encoding: "utf8" }).trim();
+  git("init", "-q");
+  const [first, second] = ["1", "2"].map((text) => {
+    writeFiles(cwd, { "app.js": text });
+    git("add", "app.js");
+    git("commit", "-qm", text);
+    return git("rev-parse", "HEAD");
+  });
+  git("update-ref", "refs/remotes/origin/main", first);
+  git("symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/main");
+  return { cwd, git, first, second };
+}
+
+async function recorded(cwd, env = {}, flags = []) {
+  const { stderr } = await evidence(["verdict", "run.evidence", "--sign", "ci.key", ...flags], { cwd, env });
+  const { subject, predicate } = statementIn(readFileSync(join(cwd, "default.receipt.json")));
+  const { base, dirty } = predicate.evidence;
+  return { head: subject[1]?.digest.gitCommit, base, dirty, stderr };
+}
+
+const admits = (cwd, head) => evidence(["verify", "default.receipt.json", "--key", "ci.pub", "--head", head], { cwd });
+const MISMATCH = { code: 3, stdout: expect.stringContaining("verify.commit_mismatch") };
+
+test("the commits come from git, and untracked files are not dirt", async () => {
+  const { cwd, first, second } = repository();
+  expect(await recorded(cwd)).toEqual({ head: second, base: first, dirty: false, stderr: "" });
+  expect((await admits(cwd, "HEAD")).code).toBe(0);
+  expect(await admits(cwd, first)).toMatchObject(MISMATCH);
+});
+
+test("flags come before the CI's variables, and may be any name that git knows", async () => {
+  const { cwd, first, second } = repository();
+  const flags = ["--head", second.slice(0, 9), "--base", "HEAD~1"];
+  expect(await recorded(cwd, { GITHUB_SHA: OTHER }, flags)).toMatchObject({ head: second, base: first, dirty: false });
+});
+
+test.each(["changed", "staged"])("a receipt from a tree with a %s file admits no commit", async (how) => {
+  const { cwd, git, second } = repository();
+  writeFiles(cwd, { "app.js": "3" });
+  if (how === "staged") git("add", "app.js");
+  expect(await recorded(cwd)).toMatchObject({ head: second, dirty: true });
+  expect(await admits(cwd, second)).toMatchObject(MISMATCH);
+});
+
+test("a commit made since the one that the CI names does not pass for it", async () => {
+  const { cwd, first } = repository();
+  const stderr = expect.stringContaining("is checked out");
+  expect(await recorded(cwd, { GITHUB_SHA: first })).toMatchObject({ head: first, dirty: true, stderr });
+});
+
+test("without git, the tree's state is unknown, and the signer is told", async () => {
+  const stderr = expect.stringContaining("`git status` failed");
+  expect(await recorded(repository().cwd, { PATH: "" })).toEqual({ head: undefined, base: null, dirty: null, stderr });
+});
+
+test.each([
+  ["a GitHub pull request", { GITHUB_SHA: HEAD, GITHUB_EVENT_PATH: "pull.json" }, BASE],
+  ["a GitHub push of a new branch", { GITHUB_SHA: HEAD, GITHUB_EVENT_PATH: "push.json" }, null],
+  ["a GitLab merge request", { CI_COMMIT_SHA: HEAD, CI_MERGE_REQUEST_DIFF_BASE_SHA: BASE }, BASE],
+])("the commits of %s come from its variables", async (_, env, base) => {
+  const cwd = scratch({
+    ...FILES,
+    "pull.json": JSON.stringify({ before: OTHER, pull_request: { base: { sha: BASE } } }),
+    "push.json": JSON.stringify({ before: "0".repeat(40) }),
+  });
+  expect(await recorded(cwd, env)).toMatchObject({ head: HEAD, base });
+});
+
+test("a receipt that names no commit admits none", async () => {
+  const cwd = scratch(FILES);
+  expect(await recorded(cwd)).toEqual({ head: undefined, base: null, dirty: null, stderr: "" });
+  expect(await admits(cwd, HEAD)).toMatchObject(MISMATCH);
+});
