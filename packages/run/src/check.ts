@@ -30,6 +30,8 @@ export interface PatternClaim extends Common {
 
 export type Check = CommandCheck | ExistsClaim | PatternClaim;
 
+export const reportsOf = (check: Check): string[] => (check.kind === "run" ? check.reports : []);
+
 export interface Checks {
   checks: Check[];
   /** Globs of the files that a fixer may not change. */

@@ -94,13 +94,16 @@ function duplicates(rungs: readonly Rung[]): Problem[] {
 function unknownNeeds(rungs: readonly Rung[]): Problem[] {
   const ids = new Set(rungs.map(({ id }) => id.text));
   return rungs
-    .flatMap(({ needs }) => needs)
+    .flatMap(({ id, needs }) => needs.map((need) => ({ ...need, of: id.text })))
     .filter(({ text }) => !ids.has(text))
-    .map(({ text, path }) => ({
+    .map(({ text, path, of }) => ({
       code: "checks.unknown_need",
       path,
       message: `no check has the id ${shown(text)}`,
-      hint: didYouMean(text, ids),
+      hint: didYouMean(
+        text,
+        [...ids].filter((id) => id !== of),
+      ),
     }));
 }
 

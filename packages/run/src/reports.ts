@@ -1,8 +1,9 @@
 import { constants, copyFileSync, mkdirSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { UsageError } from "@evidence/core/errors";
 import type { CheckRecord } from "@evidence/core/generated/check-records";
 import { plural } from "@evidence/core/text";
+import picomatch from "picomatch";
 import { pathFrom } from "./files";
 
 /** What some reports hold. */
@@ -29,6 +30,14 @@ export interface Collected {
   readings: Reading[];
   /** Why a declared report is not among them, as in "did not write junit.xml". */
   faults: string[];
+}
+
+/** Whether a pattern of one list is, matches or holds a pattern of the other. */
+export function overlap(ours: readonly string[], theirs: readonly string[], cwd: string): boolean {
+  const fromCwd = (patterns: readonly string[]) => patterns.map((pattern) => pathFrom(cwd, resolve(cwd, pattern)));
+  const covers = (outer: string, inner: string) =>
+    outer === "" || picomatch.isMatch(inner, [outer, `${outer}/**`], { dot: true });
+  return fromCwd(ours).some((a) => fromCwd(theirs).some((b) => covers(a, b) || covers(b, a)));
 }
 
 /** Changes when the file is written or replaced, even with the same bytes, and not when it is merely chmod-ed. */

@@ -3,9 +3,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { CheckRecord, CheckRecords } from "@evidence/core/generated/check-records";
 import type { Entry } from "@evidence/pack/entry";
-import type { Check, Finding, Project } from "./check";
+import { type Check, type Finding, type Project, reportsOf } from "./check";
 import { type CommandContext, checkCommand } from "./command";
-import { safeguard } from "./reports";
+import { overlap, safeguard } from "./reports";
 import { schedule } from "./schedule";
 import { shellWords } from "./shell";
 
@@ -40,10 +40,13 @@ export async function runChecks<T>(
 ): Promise<T> {
   const copies = mkdtempSync(join(tmpdir(), "evidence-run-"));
   const needed = new Set(checks.flatMap(({ needs }) => needs));
+  // A report that appears while two checks run could be either's.
+  const fits = (check: Check, running: Check[]) =>
+    running.length < context.jobs && !running.some((other) => overlap(reportsOf(check), reportsOf(other), context.cwd));
   const started = new Date();
   const clock = performance.now();
   try {
-    const made = await schedule<Check, Made>(checks, context.jobs, async (check, needs) => {
+    const made = await schedule<Check, Made>(checks, fits, async (check, needs) => {
       context.signal.throwIfAborted();
       const result = heldBack(check, needs) ?? (await make(check, context, copies, needed.has(check.id)));
       context.say(closingLine(result.record));
@@ -73,7 +76,7 @@ function heldBack(check: Check, needs: readonly Made[]): Made | undefined {
   if (!cause?.holdsBack) return undefined;
   const { holdsBack: outcome, record } = cause;
   const reason = `it was not run: it needs \`${record.id}\`, which ${record.outcome === "fail" ? "failed" : "was inconclusive"}`;
-  const starved = (outcome === "fail" && check.kind === "run" && check.reports.length > 0) || undefined;
+  const starved = (outcome === "fail" && reportsOf(check).length > 0) || undefined;
   return { record: recordOf(check, { outcome, reason, starved }), holdsBack: outcome };
 }
 

@@ -4,34 +4,34 @@ interface Job {
 }
 
 /**
- * Does `work` for each job, at most `limit` at a time, always starting the first job whose needs are done. Resolves to
- * the results in the jobs' order. After an error nothing more starts, and it is thrown once what had started has ended.
+ * Does `work` for each job, always starting the first whose needs are done and that `fits` beside those that are running.
+ * Resolves to the results in the jobs' order. After an error nothing more starts, and it is thrown once all have ended.
  */
 export async function schedule<J extends Job, Result>(
   jobs: readonly J[],
-  limit: number,
+  fits: (job: J, running: J[]) => boolean,
   work: (job: J, needed: Result[]) => Promise<Result>,
 ): Promise<Result[]> {
   const results = new Map<string, Result>();
   const resultsOf = (ids: readonly string[]) => ids.flatMap((id) => results.get(id) ?? []);
   const waiting = new Set(jobs);
-  const running = new Set<Promise<unknown>>();
+  const running = new Map<J, Promise<void>>();
   try {
     while (results.size < jobs.length) {
       for (const job of waiting) {
-        if (running.size >= limit || !job.needs.every((id) => results.has(id))) continue;
+        if (!job.needs.every((id) => results.has(id)) || !fits(job, [...running.keys()])) continue;
         waiting.delete(job);
-        const done: Promise<unknown> = work(job, resultsOf(job.needs)).then((result) => {
+        const done = work(job, resultsOf(job.needs)).then((result) => {
           results.set(job.id, result);
-          running.delete(done);
+          running.delete(job);
         });
-        running.add(done);
+        running.set(job, done);
       }
       if (running.size === 0) throw new Error("checks were scheduled without being linted");
-      await Promise.race(running);
+      await Promise.race(running.values());
     }
   } finally {
-    await Promise.allSettled(running);
+    await Promise.allSettled(running.values());
   }
   return resultsOf(jobs.map(({ id }) => id));
 }

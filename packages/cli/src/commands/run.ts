@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { combinedExitCode } from "@evidence/core/judge/verdict";
 import { isUrl } from "@evidence/core/node/location";
+import { reportsOf } from "@evidence/run/check";
 import { LOOP_VARIABLE } from "@evidence/run/output-folder";
 import { Interrupt, interruptible } from "@evidence/run/process/interrupt";
 import { defineCommand } from "../command";
@@ -61,7 +62,7 @@ async function runLoop(session: Session, fix: NonNullable<RunSettings["fix"]>, s
       workTree: await workTreeOf(context.cwd, context.env),
       inputs: [...judging.choice.files, ...baseline, checksFile],
       protect,
-      reports: checks.flatMap((check) => (check.kind === "run" ? check.reports : [])),
+      reports: checks.flatMap(reportsOf),
     },
     maxPasses: fix.maxPasses,
     baseline: judging.baseline?.tests ?? [],

@@ -1,0 +1,117 @@
+import { spawnSync } from "node:child_process";
+import { chmodSync, symlinkSync, truncateSync } from "node:fs";
+import { join } from "node:path";
+import { checkClaim } from "@evidence/run/claims/claim";
+import { compilePattern, matchingLines } from "@evidence/run/claims/pattern";
+import { matchFiles } from "@evidence/run/files";
+import { MAX_SEARCHED_BYTES } from "@evidence/run/limits";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { evidence, scratch } from "../../../test/support/cli";
+import { sha256 } from "../../../test/support/packs";
+import { has, jsonAt, project, run, textAt } from "./support";
+
+const at = (cwd) => ({ cwd, isOurs: () => false });
+const claim = (cwd, kind, files, pattern = "TODO", ms = 60_000) =>
+  checkClaim(
+    { kind, files: [files].flat(), pattern, timeout: { ms, text: "0s" } },
+    at(cwd),
+    new AbortController().signal,
+  );
+
+describe("claims", () => {
+  const FILES = { "src/a.ts": "fine\n", "src/b.ts": "one\n// TODO\n", "empty/": "" };
+
+  test.each([
+    ["exists", "src/*.ts", "pass"],
+    ["exists", "src", "pass"],
+    ["exists", "*.md", "fail"],
+    ["exists", "empty", "fail"],
+    ["contains", "src/*.ts", "pass"],
+    ["contains", "src/a.ts", "fail"],
+    ["contains", "README.md", "fail"],
+    ["absent", "src/a.ts", "pass"],
+    ["absent", "src/**", "fail"],
+    ["absent", "scr/**", "inconclusive"],
+  ])("%s in %s is %s", async (kind, files, outcome) => {
+    expect((await claim(scratch(FILES), kind, files)).outcome).toBe(outcome);
+  });
+
+  test.each([
+    ["over the size limit", (path) => truncateSync(path("big.ts"), MAX_SEARCHED_BYTES + 1), "over the limit"],
+    ["a broken link", (path) => symlinkSync("nowhere", path("link.ts")), "leads nowhere"],
+    ["a pipe", (path) => spawnSync("mkfifo", [path("pipe.ts")]), "not a regular file"],
+    ...(process.getuid?.() ? [["closed", (path) => chmodSync(path("closed"), 0), "permission"]] : []),
+  ])("an absence is inconclusive if a file is %s", async (_, spoil, reason) => {
+    const cwd = scratch({ "a.ts": "fine", "big.ts": "", "closed/": "" });
+    spoil((name) => join(cwd, name));
+    for (const kind of ["absent", "contains"])
+      expect(await claim(cwd, kind, "**/*.ts")).toMatchObject({
+        outcome: "inconclusive",
+        reason: expect.stringContaining(reason),
+      });
+    expect((await claim(cwd, "absent", "**/*.ts", "fine")).outcome).toBe("fail");
+    chmodSync(join(cwd, "closed"), 0o700);
+  });
+
+  test("a search that runs out of time is inconclusive", async () => {
+    expect((await claim(scratch(FILES), "absent", "src/a.ts", "TODO", -1)).reason).toContain("timed out");
+  });
+
+  test.each([
+    ["UTF-16", Buffer.from("\ufeffTODO", "utf16le"), "^TODO", "fail"],
+    ["CRLF", "a\r\nTODO\r\n", "^TODO$", "fail"],
+    ["Latin-1", Buffer.from("é TODO", "latin1"), "TODO", "fail"],
+    ["Latin-1", Buffer.from("é", "latin1"), "é", "inconclusive"],
+    ["a's", `${"a".repeat(50_000)}!`, "(a+)+$", "pass"],
+  ])("absent, in a file of %s", async (_, content, pattern, outcome) => {
+    expect((await claim(scratch({ f: content }), "absent", "f", pattern)).outcome).toBe(outcome);
+  });
+
+  test("the lines that match are those that match one at a time", () => {
+    const line = fc.string({ unit: fc.constantFrom("a", "b", " "), maxLength: 4 });
+    const source = fc.constantFrom("a", "^a", "b$", "^\\s*a", "^$", "a*", "ab|ba");
+    fc.assert(
+      fc.property(fc.array(line, { minLength: 1 }), source, (lines, pattern) => {
+        const found = [...matchingLines(compilePattern(pattern), `${lines.join("\n")}\n`)];
+        const expected = lines.flatMap((text, index) => (new RegExp(pattern).test(text) ? index + 1 : []));
+        expect(found.map(({ line }) => line)).toEqual(expected);
+      }),
+    );
+  });
+});
+
+test.each([
+  [["**/*.ts"], [".hidden/c.ts", "app/[id].ts", "src/a.ts", "src/deep/b.ts"]],
+  [["./src/*.ts"], ["src/a.ts"]],
+  [["src/"], ["src/a.ts", "src/deep/b.ts"]],
+  [["src", "!src/deep"], ["src/a.ts"]],
+  [["./src", "!./src/deep/"], ["src/a.ts"]],
+  [["{app,src/deep}/*.ts"], ["app/[id].ts", "src/deep/b.ts"]],
+  [["app/[id].ts"], ["app/[id].ts"]],
+  [["**/node_modules/**"], ["node_modules/m/d.ts"]],
+  [["src/a.ts/x", "nowhere/**"], []],
+])("the globs %j", (globs, paths) => {
+  const names = ["src/a.ts", "src/deep/b.ts", ".hidden/c.ts", "app/[id].ts", "node_modules/m/d.ts", ".git/e.ts"];
+  const cwd = scratch(Object.fromEntries(names.map((name) => [name, ""])));
+  symlinkSync(".", join(cwd, "src/loop"));
+  expect(matchFiles(globs, at(cwd)).map(({ path }) => path)).toEqual(paths);
+});
+
+test("what was searched is the gate's scope, in the outputs and in the receipt, and never our own files", async () => {
+  const checks = [
+    { id: "clean", absent: { files: ["**", "!*.yaml", "!ci.*"], pattern: "FIXME|verdict" } },
+    { id: "dirty", absent: { files: "*.txt", pattern: "two" }, required: false },
+  ];
+  const cwd = project(checks, { "a.txt": "one\ntwo\n", ".evidence/old.txt": "FIXME", "out/x.verdict.json": "FIXME" });
+  await evidence(["keygen", "-o", "ci"], { cwd });
+  const { code } = await run(cwd, ["-o", "out", "--sign", "ci.key", "--report", "details=details.json"]);
+  expect([code, has(cwd, "out/run.evidence")]).toEqual([0, true]);
+
+  const digest = sha256(JSON.stringify([["a.txt", sha256("one\ntwo\n")]]));
+  const [clean, dirty] = [jsonAt(cwd, "details.json")].flat()[0].gates;
+  expect(clean.scope).toEqual({ of: "files", examined: 1, kept: 1, unchecked: [], digest });
+  expect(dirty.offenders.listed).toMatchObject([{ file: "a.txt", line: 2, message: "two" }]);
+  const { payload } = JSON.parse(textAt(cwd, "out/default.receipt.json")).dsseEnvelope;
+  expect(Buffer.from(payload, "base64").toString()).toContain(digest);
+});

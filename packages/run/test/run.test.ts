@@ -1,0 +1,250 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { KEPT_HEAD_BYTES, KEPT_TAIL_BYTES, MAX_SHOWN_BYTES } from "@evidence/run/limits";
+import { describe, expect, test } from "vitest";
+import { evidence, scratch, writeFiles } from "../../../test/support/cli";
+import { has, inPack, interrupted, isAlive, junit, LCOV, project, run, STUBBORN, textAt } from "./support";
+
+const [GOOD, BAD] = [junit({ a: "passed" }), junit({ a: "passed", b: "failed" })];
+const SAMPLES = { good: GOOD, bad: BAD, lcov: LCOV, cut: GOOD.slice(0, -12) };
+const reasonOf = (gate) => gate.error?.message;
+
+describe("outcomes", () => {
+  test("a pass is the check's gate alone, and a later verdict on the pack agrees", async () => {
+    const cwd = project([{ id: "ok", run: "echo out; echo err >&2; cat" }]);
+    const { code, verdict, stderr } = await run(cwd, ["--at", "2026-03-01T00:00:00Z"]);
+    expect(code).toBe(0);
+    expect(verdict.gates).toMatchObject([
+      { id: "check.ok", metric: "check.ok", op: "equals", expected: "pass", actual: "pass", trust: "file" },
+    ]);
+    expect(stderr).toMatch(/^ok \| out$/m);
+    expect(inPack(cwd, "checks/logs/ok.log").split("\n").sort()).toEqual(["", "err", "out"]);
+    const later = await evidence(["verdict", ".evidence/run.evidence", "--at", "2026-03-01T00:00:00Z", "--json"], {
+      cwd,
+    });
+    expect(JSON.parse(later.stdout)).toEqual([verdict]);
+  });
+
+  test("every way to be inconclusive errors a required gate, with the reason", async () => {
+    const ways = {
+      slow: [{ run: "sleep 300", timeout: "100ms" }, "timed out after 100ms"],
+      killed: [{ run: "kill -9 $$" }, "killed by SIGKILL"],
+      "child-killed": [{ run: "sh -c 'kill -9 $$'; exit $?" }, "killed by SIGKILL"],
+      unknown: [{ run: "no-such-command-here" }, "could not start"],
+      "not-executable": [{ run: "./good" }, "could not start"],
+      missing: [{ run: "true", reports: "none.xml" }, "did not write none.xml"],
+      "half-missing": [{ run: "cp good one.xml", reports: ["one.xml", "two/*.xml"] }, "did not write two/*.xml"],
+      unreadable: [{ run: "cp cut cut.xml", reports: "cut.xml" }, "unreadable: cut.xml:1"],
+      "no-report": [{ run: "echo hello > hello.txt", reports: "hello.txt" }, "not a report"],
+      stale: [{ run: "chmod 600 old.xml", reports: "old.xml" }, "left over"],
+      "nothing-searched": [{ absent: { files: "*.rs", pattern: "x" } }, "no file matches"],
+      held: [{ run: "touch ran", needs: "slow" }, "needs `slow`, which was inconclusive"],
+    };
+    const checks = Object.entries(ways).map(([id, [check]]) => ({ id, ...check }));
+    const cwd = project(checks, { ...SAMPLES, "old.xml": junit({ old: "passed" }) });
+    const { code, gates } = await run(cwd, ["--jobs", "4"]);
+    expect(code).toBe(3);
+    for (const [id, [, reason]] of Object.entries(ways)) {
+      expect(gates[`check.${id}`], id).toMatchObject({
+        status: "errored",
+        actual: "inconclusive",
+        error: { code: "verdict.inconclusive", message: expect.stringContaining(reason) },
+      });
+    }
+    expect([gates["tests-ran"].actual, has(cwd, "ran"), has(cwd, "old.xml")]).toEqual([1, false, true]);
+  });
+
+  test("an advisory check only warns, but a required check that needs it is inconclusive", async () => {
+    const advisory = [
+      { id: "fails", run: "exit 1", required: false },
+      { id: "unknown", run: "no-such-command-here", required: false },
+    ];
+    expect(await run(project(advisory))).toMatchObject({
+      code: 0,
+      statuses: { "check.fails": "warn", "check.unknown": "warn" },
+    });
+    const { code, gates } = await run(project([...advisory, { id: "next", run: "true", needs: "fails" }]));
+    expect([code, reasonOf(gates["check.next"])]).toEqual([3, "it was not run: it needs `fails`, which failed"]);
+  });
+
+  test("a plain failure exits 1, with all that it held back and starved", async () => {
+    const gates = [
+      { id: "green", metric: "totals.failed", max: 0 },
+      { id: "rate", metric: "pass_rate", min: 1 },
+      { id: "covered", metric: "coverage.lines", min: 0.5 },
+      { id: "clean", metric: "findings.errors", max: 0 },
+      { id: "quick", metric: "tests.duration_ms.p95", max: 9 },
+      { id: "steady", each: "!test.flaky" },
+      { id: "whole", expr: "totals.failed == 0" },
+      { id: "shards", metric: "reports.count", equals: 1 },
+    ];
+    const policy = { "evidence.policy.yaml": { policy: "p", gates } };
+    const ladder = [
+      { id: "unit", run: "touch ran", needs: "between", reports: ["junit.xml", "lcov.info"] },
+      { id: "between", run: "touch ran", needs: "lint", required: false },
+      { id: "lint", run: "echo why; exit 2" },
+    ];
+    const cwd = project(ladder, policy);
+    const { code, verdict } = await run(cwd, ["--report", "correction=brief.md"]);
+    expect([code, has(cwd, "ran")]).toEqual([1, false]);
+    expect(verdict.failed_gates).toEqual([...gates.map(({ id }) => id), "check.unit", "check.lint"]);
+    expect(textAt(cwd, "brief.md")).toMatch(/exited with 2[\s\S]*why/);
+    expect((await run(project([{ id: "unit", run: "exit 1", reports: "junit.xml" }], policy))).code).toBe(1);
+  });
+
+  test("in a merged pack the worst outcome of an id counts", async () => {
+    const cwd = project([{ id: "shard", run: "exit $CODE" }]);
+    await Promise.all(["0", "1", "127"].map((CODE) => run(cwd, ["-o", CODE], { CODE })));
+    for (const [shards, code] of [
+      [["1", "0"], 1],
+      [["0", "127", "1"], 3],
+    ]) {
+      const packs = shards.map((shard) => `${shard}/run.evidence`);
+      await evidence(["merge", ...packs, "--run-id", "m", "-o", `${code}.evidence`, "--finalize"], { cwd });
+      expect((await evidence(["verdict", `${code}.evidence`], { cwd })).code).toBe(code);
+    }
+  });
+});
+
+describe("an exit code that failing tests explain", () => {
+  const waivers = [{ tests: "b", reason: "known", until: "2999-01-01" }];
+  const [ON_FAILED, ON_RAN] = [
+    { id: "g", metric: "totals.failed", max: 0 },
+    { id: "g", metric: "totals.ran", min: 1 },
+  ];
+  const ON_RATE = { id: "g", metric: "pass_rate", min: 1 };
+
+  test.each([
+    ["a waived failure lets the ladder go on", BAD, ON_FAILED, [], 0, "pass"],
+    ["an unwaived one holds it back", junit({ a: "failed", b: "failed" }), ON_FAILED, [], 1, "pass"],
+    ["no gate looks at failures", BAD, ON_RAN, [], 1, "fail"],
+    ["only a warning does", BAD, { ...ON_FAILED, severity: "warning" }, [], 1, "fail"],
+    ["no gate looks at broken tests", junit({ a: "broken", b: "failed" }), ON_FAILED, [], 1, "fail"],
+    ["the pass rate does", junit({ a: "passed", b: "broken" }), ON_RATE, [], 0, "pass"],
+    ["no test failed", GOOD, ON_FAILED, [], 1, "fail"],
+    ["the run broke too", junit({ a: "passed", b: "failed" }, "<error/>"), ON_FAILED, [], 1, "fail"],
+    ["another report is missing", BAD, ON_FAILED, ["lcov.info"], 1, "fail"],
+  ])("%s", async (_, report, gate, more, expected, status) => {
+    const checks = [
+      { id: "unit", run: "cp report junit.xml; exit 1", reports: ["junit.xml", ...more] },
+      { id: "e2e", run: "touch ran", needs: "unit" },
+    ];
+    const cwd = project(checks, { report, "evidence.policy.yaml": { policy: "p", gates: [gate], waivers } });
+    const { code, statuses } = await run(cwd);
+    expect([code, statuses["check.unit"], has(cwd, "ran")]).toEqual([expected, status, expected === 0]);
+  });
+
+  test("another check's failing tests explain nothing, even under the same glob with --jobs", async () => {
+    const checks = [
+      { id: "crash", run: "sleep 1; exit 1", reports: "r/*.xml" },
+      { id: "unit", run: "mv bad r/bad.xml; exit 1", reports: "r/*.xml" },
+    ];
+    const cwd = project(checks, { bad: BAD, "r/": "", "p.yaml": { policy: "p", gates: [ON_FAILED], waivers } });
+    const { code, statuses } = await run(cwd, ["--jobs", "2", "-p", "p.yaml"]);
+    expect([code, statuses["check.crash"]]).toEqual([1, "fail"]);
+  });
+});
+
+describe("reports", () => {
+  test("left-over files under a glob are ignored, and the same bytes written again count", async () => {
+    const checks = [{ id: "unit", run: "cp good r/new.xml; echo x > r/notes.txt", reports: "r" }];
+    const cwd = project(checks, { ...SAMPLES, "r/old.xml": BAD, "r/cut.xml": "<", "r/new.xml": GOOD });
+    const { code, gates, stderr } = await run(cwd);
+    expect([code, gates["tests-ran"].actual, textAt(cwd, "r/old.xml")]).toEqual([0, 1, BAD]);
+    expect(stderr).toContain("ignored 2 files left over");
+  });
+
+  test("a later check that overwrites or deletes a report hides nothing", async () => {
+    const checks = [
+      { id: "first", run: "cp bad junit.xml; exit 1", reports: "junit.xml" },
+      { id: "second", run: "cp good junit.xml", reports: "junit.xml" },
+      { id: "clean", run: "rm junit.xml" },
+    ];
+    const { code, gates } = await run(project(checks, SAMPLES));
+    expect([code, gates["tests-ran"].actual, gates["none-failed"].actual]).toEqual([1, 3, 1]);
+  });
+
+  test("coverage alone does not make the built-in policy ask for tests", async () => {
+    const { code, statuses } = await run(project([{ id: "c", run: "cp lcov lcov.info", reports: "*.info" }], SAMPLES));
+    expect([code, statuses]).toEqual([0, { "check.c": "pass" }]);
+  });
+});
+
+describe("processes", () => {
+  test.each([
+    ["a time-out", { run: `${STUBBORN}; sleep 300`, timeout: "2s" }, 3],
+    ["the end of a check", { run: `${STUBBORN}; echo last words` }, 0],
+  ])("%s ends a grandchild that ignores SIGTERM", async (_, check, expected) => {
+    const cwd = project([{ id: "a", ...check }]);
+    expect([(await run(cwd)).code, isAlive(cwd)]).toEqual([expected, false]);
+  });
+
+  test.each([
+    ["SIGINT", 130],
+    ["SIGTERM", 143],
+  ])("%s leaves no process and no pass, not even an earlier one", async (signal, expected) => {
+    const cwd = project([
+      { id: "a", run: `${STUBBORN}; sleep 300`, required: false },
+      { id: "b", run: "touch ran" },
+    ]);
+    await run(cwd, ["--", "true"]);
+    const { code } = await interrupted(cwd, [], signal);
+    expect([code, isAlive(cwd), has(cwd, "ran")]).toEqual([expected, false, false]);
+    expect(readdirSync(join(cwd, ".evidence")).filter((name) => !name.endsWith(".superseded"))).toEqual([".gitignore"]);
+  });
+
+  test("--jobs runs checks side by side", async () => {
+    const meeting = (id, other) => ({
+      id,
+      run: `touch ${id}; until [ -f ${other} ]; do sleep 0.05; done`,
+      timeout: "1m",
+    });
+    expect((await run(project([meeting("a", "b"), meeting("b", "a")]), ["--jobs", "2"])).code).toBe(0);
+  });
+
+  test("a flood of output is capped in the pack and on the screen, and needs no heap", async () => {
+    const cwd = project([{ id: "a", run: "echo first; yes 0123456789 | head -c 300000000; echo last" }]);
+    const { code, stderr } = await run(cwd, [], { NODE_OPTIONS: "--max-old-space-size=64" });
+    const log = inPack(cwd, "checks/logs/a.log");
+    expect([code, log.slice(0, 6), log.slice(-5)]).toEqual([0, "first\n", "last\n"]);
+    expect(log.length).toBeLessThan(KEPT_HEAD_BYTES + KEPT_TAIL_BYTES + 100);
+    expect(stderr.length).toBeLessThan(2 * MAX_SHOWN_BYTES);
+  });
+
+  test("the short form runs one command with no shell", async () => {
+    const cwd = scratch({ "$HOME *": BAD, "evidence.checks.yaml": "not: read" });
+    const { code, statuses } = await run(cwd, ["--reports", "*.xml", "--", "cp", "$HOME *", "junit.xml"]);
+    expect([code, statuses["none-failed"], statuses["check.command"]]).toEqual([1, "fail", "pass"]);
+    expect(reasonOf((await run(cwd, ["--", "no-such-command-here"])).gates["check.command"])).toContain("not found");
+  });
+});
+
+describe("nothing runs, and no earlier pass is left, after", () => {
+  test.each([
+    ["a bad checks file", ["--checks", "bad.yaml"], "bad.yaml:1:"],
+    ["a missing checks file", ["--checks", "none.yaml"], "no such file"],
+    ["a policy that is not sound", ["-p", "typo.yaml"], "policy.unknown_metric"],
+    ["a missing baseline", ["--baseline", "none"], "none"],
+    ["a missing key", ["--sign", "none.key"], "none.key"],
+    ["an unknown flag", ["--job", "2"], "--jobs"],
+    ["--jobs 0", ["--jobs", "0"], "whole number"],
+    ["a time-out with no unit", ["--timeout", "5"], "with a unit"],
+    ["a command with no --", ["touch", "ran"], "goes after `--`"],
+    ["-- with no command", ["--"], "no command"],
+    ["a command and --checks", ["--checks", "x", "--", "touch", "ran"], "cannot both"],
+    ["--reports with no command", ["--reports", "x"], "needs a command"],
+    ["--max-passes with no --fix", ["--max-passes", "2"], "only to --fix"],
+    ["--fix outside git", ["--fix", "true"], "git work tree"],
+  ])("%s", async (_, args, message) => {
+    const cwd = writeFiles(project([{ id: "a", run: "touch ran" }]), {
+      "bad.yaml": "checks: [{id: a, run: touch ran}, {id: b, run: x, needs: [c]}]",
+      "typo.yaml": "{policy: default, gates: [{id: g, metric: totals.faild, max: 0}]}",
+      ".evidence/default.verdict.json": "{}",
+      ".evidence/pass-2/default.verdict.json": "{}",
+    });
+    const env = { GIT_CEILING_DIRECTORIES: join(cwd, "..") };
+    const { code, stderr } = await evidence(["run", ...args], { cwd, env });
+    expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
+    expect(["ran", ".evidence/default.verdict.json", ".evidence/pass-2"].filter((path) => has(cwd, path))).toEqual([]);
+  });
+});
