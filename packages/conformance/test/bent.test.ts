@@ -1,9 +1,10 @@
-import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { BIN } from "../../../test/support/cli";
 import { conformance, node, only } from "./support";
 
-const bent = (bend) => ["--command", node(join(import.meta.dirname, "fixtures/bent.mjs"), bend, BIN)];
+const WRAPPER = fileURLToPath(new URL("./fixtures/bent.mjs", import.meta.url));
+const bent = (bend) => ["--command", node(WRAPPER, bend, BIN)];
 
 test.concurrent.each([
   ["exclusive-min", "operator-min", 'gate g2.status: expected "pass", got "fail"'],

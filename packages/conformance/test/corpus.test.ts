@@ -15,7 +15,7 @@ describe("the corpus", () => {
   test("has cases for each command in each tier", () => {
     expect(cases.length).toBeGreaterThanOrEqual(120);
     expect(new Set(cases.map(({ command, tier }) => `${command} ${tier}`)).size).toBe(5 * 3);
-    expect(cases.filter(({ pins }) => /\. [A-Z]/.test(pins))).toEqual([]);
+    expect(cases.filter(({ pins }) => /\. [A-Z]|[^.]$/.test(pins))).toEqual([]);
   });
 
   test("expects each code, and no other", () => {

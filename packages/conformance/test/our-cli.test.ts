@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { CODES } from "@evidence/core/diagnostic";
+import { isConformanceEvent } from "@evidence/core/generated/conformance-event";
 import { isRunManifest } from "@evidence/core/generated/conformance-manifest";
 import { isMatrixSummary } from "@evidence/core/generated/conformance-matrix";
 import { shapeProblems } from "@evidence/core/shape";
@@ -39,6 +40,7 @@ test("the artifacts tell of the whole run", () => {
   expect(summary.matrix.map(({ tier, seed }) => `${tier} ${seed}`)).toEqual(
     ["core", "edge", "adversarial"].flatMap((tier) => [null, 17, 43, 101].map((seed) => `${tier} ${seed}`)),
   );
+  expect(events().flatMap((event) => shapeProblems(isConformanceEvent, event))).toEqual([]);
   expect(events()).toHaveLength(manifest.totals.cases + 2);
   for (const form of ["directory", "zip"]) {
     expect(readLines(out, "commands.txt")).toContain(

@@ -16,7 +16,8 @@ function answerProblems(observed: Observed): string[] {
   const { one, printed } = observed;
   const { command, expect } = one;
   if (command === "finalize" || command === "merge") return expect.exit === 0 ? writtenPackProblems(observed) : [];
-  if (expect.exit === EXIT_USAGE) return expect.errors ? diagnosticProblems(expect, printed) : [];
+  const namesDiagnostics = expect.errors ?? expect.warnings ?? expect.lines;
+  if (expect.exit === EXIT_USAGE) return namesDiagnostics ? diagnosticProblems(expect, printed) : [];
   if (command === "verdict") return verdictProblems(observed);
   return diagnosticProblems(expect, command === "validate" ? [printed] : printed);
 }

@@ -47,7 +47,7 @@ export function readTree(dir: string, prefix = "", tree: Tree = new Map()): Tree
 }
 
 /** A subject may leave anything at a path: a pipe would block the run, and a huge file would end it. */
-export function readSmall(path: string): Buffer {
+function readSmall(path: string): Buffer {
   const stats = statSync(path);
   if (!stats.isFile() || stats.size > MAX_OUTPUT_BYTES) throw new Error(`${path} is not a plain file of modest size`);
   return readFileSync(path);

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { RunManifest } from "@evidence/core/generated/conformance-manifest";
 import type { MatrixSummary } from "@evidence/core/generated/conformance-matrix";
 import { canonicalHash } from "@evidence/core/hash";
+import { linkHash } from "@evidence/core/trace/events";
 import { TIERS } from "../corpus/case";
 import { CASES_FOLDER } from "./run-trials";
 import { type Outcome, overall, tally } from "./trial";
@@ -57,7 +58,7 @@ function eventsOf({ mode, command, versions, selection, outcome, totals }: RunMa
   let previous: string | null = null;
   return happenings.map((happening, seq) => {
     const line = { seq, trace_id, policy_id: `conformance-${selection.level}`, component: "conformance", ...happening };
-    previous = canonicalHash({ ...line, previous });
+    previous = linkHash(previous, line);
     return { ...line, hash: previous };
   });
 }

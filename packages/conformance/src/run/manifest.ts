@@ -9,7 +9,7 @@ import { isFailure, type Outcome, overall, tally } from "./trial";
 /** This program as it was started, since it need not be on the PATH. */
 const SELF = process.argv.slice(1, 2).flatMap((path) => (path.endsWith(".js") ? ["node", path] : path));
 
-export const replayOfRun = (argv: string[]): string => shellLine([...SELF, ...argv]);
+const replayOfRun = (argv: string[]): string => shellLine([...SELF, ...argv]);
 
 export function replayOfCase({ mode, given }: Options, { id, seed, state }: Outcome): string {
   const { command, corpus, profile, timeout } = given;
