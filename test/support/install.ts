@@ -8,7 +8,7 @@ async function succeeded(program, args, cwd) {
 }
 
 /** Packs the built `packages/<name>` as a release would. Resolves to the tarball, which goes when the test ends. */
-export async function packed(name) {
+async function packed(name) {
   const dir = scratch();
   await succeeded("pnpm", ["pack", "--pack-destination", dir], join(ROOT, "packages", name));
   return join(dir, readdirSync(dir)[0]);
