@@ -8,6 +8,7 @@ import { compile } from "json-schema-to-typescript";
 import { FORMATS } from "../packages/core/src/formats";
 
 const SUFFIX = ".schema.json";
+const MOST_ERRORS = 20_000;
 const root = join(import.meta.dirname, "..");
 const schemaDir = join(root, "schemas");
 const outDir = join(root, "packages/core/src/generated");
@@ -27,10 +28,15 @@ const ajv = new Ajv2020({
 for (const file of files) ajv.addSchema(JSON.parse(textOf(file)), file);
 
 function writeValidator(file: string, name: string): void {
+  // ajv keeps every error, and a tiny zip can hold millions.
+  const code = standalone(ajv, { validate: file }).replaceAll(
+    "vErrors.push(",
+    `vErrors.length < ${MOST_ERRORS} && vErrors.push(`,
+  );
   // Standalone code calls `require` for ajv's helpers, so those are inlined.
   buildSync({
     stdin: {
-      contents: `import { FORMATS } from "../formats";\n${standalone(ajv, { validate: file })}`,
+      contents: `import { FORMATS } from "../formats";\n${code}`,
       resolveDir: outDir,
     },
     outfile: join(outDir, `${name}.validator.js`),

@@ -5,6 +5,7 @@ import type { Judgement } from "@evidence/core/generated/judgement";
 import { admitRun } from "@evidence/core/judge/admission";
 import { utcTime } from "@evidence/core/judge/arguments";
 import { examine } from "@evidence/core/judge/examine";
+import { shellWords } from "@evidence/run/shell";
 import { type FlagValues, JSON_FLAG } from "./command";
 import { printJson, usesColor } from "./console";
 import { openInput } from "./input";
@@ -107,7 +108,5 @@ export async function show(
 }
 
 /** This command as it could be typed again. A URL may hold credentials, so it is left out. */
-export function commandLine(words = process.argv.slice(2)): string {
-  const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
-  return ["evidence", ...words.map((word) => quoted(word.replace(/https?:\/\/.*/is, "<url>")))].join(" ");
-}
+export const commandLine = (words = process.argv.slice(2)): string =>
+  shellWords(["evidence", ...words.map((word) => word.replace(/https?:\/\/.*/is, "<url>"))]);

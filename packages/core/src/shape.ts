@@ -37,8 +37,12 @@ export function shapeProblems(validate: Validator<unknown>, value: unknown): Sha
   if (validate(value)) return [];
   const errors = validate.errors as ErrorObject[];
   validate.errors = null;
-  return errors.filter(standsAlone).map((error) => describe(error, pathOf(error.instancePath, value)));
+  const own = errors.filter(standsAlone);
+  return (own.length > 0 ? own : errors.slice(0, 1)).map((error) => describe(error, pathOf(error.instancePath, value)));
 }
+
+/** A validator keeps only so many errors. If there are this many, a part with none may still be misshapen. */
+export const mayBeCut = (problems: readonly unknown[]): boolean => problems.length > 500;
 
 function standsAlone({ schemaPath, keyword, data }: ErrorObject): boolean {
   if (/\/(any|one)Of\//.test(schemaPath) || keyword === "propertyNames" || keyword === "if") return false;

@@ -163,6 +163,7 @@ describe("past a limit", () => {
     ["aliases", `${GREEN}a0: &a0 x\n${bomb}`, "policy.parse"],
     ["nesting", `${GREEN}x: ${"[".repeat(100)}${"]".repeat(100)}`, "policy.parse"],
     ["the parser's stack", `${GREEN}x: ${"[".repeat(50_000)}${"]".repeat(50_000)}`, "policy.parse"],
+    ["problems", `${GREEN}${"  - {}\n".repeat(5000)}  - {id: a, metric: 1, where: 2}`, "policy.schema"],
     ["nodes", policyWith(`expr: "${Array(600).fill("true").join(" && ")}"`), "policy.expr_syntax"],
     ["depth", policyWith(`expr: "${"(".repeat(40)}true${")".repeat(40)}"`), "policy.expr_syntax"],
     ["negations", policyWith(`expr: "${"!".repeat(100_000)}true"`), "policy.expr_syntax"],

@@ -4,7 +4,7 @@ import { notACondition } from "../cel/inspect";
 import type { Code, Problem } from "../diagnostic";
 import { isContained } from "../formats";
 import { type Catalog, type CatalogMetric, isCatalog } from "../generated/catalog";
-import { type Path, shapeProblems } from "../shape";
+import { mayBeCut, type Path, shapeProblems } from "../shape";
 import { isRecord } from "../values";
 import { isReserved } from "./core-catalog";
 import { isSemanticVersion } from "./producer";
@@ -14,6 +14,7 @@ const at = (code: Code, path: Path, message: string, hint?: string): Problem => 
 /** `catalog` is null if there is any problem. */
 export function checkCatalog(value: unknown): { catalog: Catalog | null; problems: Problem[] } {
   const shape = shapeProblems(isCatalog, value).map((problem): Problem => ({ code: "catalog.schema", ...problem }));
+  if (mayBeCut(shape)) return { catalog: null, problems: shape };
   const { metrics, min_producer } = isRecord(value) ? value : {};
   const misshapen = new Set(shape.filter(({ path }) => path[0] === "metrics").map(({ path }) => path[1]));
   const meaning = Object.entries(isRecord(metrics) ? metrics : {}).flatMap(([name, metric]) =>

@@ -1,7 +1,7 @@
 import type { Problem } from "../diagnostic";
 import { type Gate, isPolicyDocument, type Waiver } from "../generated/policy";
 import type { Policy } from "../policy";
-import { type Path, shapeProblems } from "../shape";
+import { mayBeCut, type Path, shapeProblems } from "../shape";
 import { thresholdsOf } from "../threshold";
 import { isRecord } from "../values";
 import { conditionProblems } from "./expression";
@@ -21,7 +21,7 @@ export function checkPolicy(document: unknown, catalog: KnownCatalog): Problem[]
       ...problem,
     };
   });
-  if (!isRecord(document)) return shape;
+  if (!isRecord(document) || mayBeCut(shape)) return shape;
 
   const faulty = new Set(shape.map(({ path }) => path.slice(0, 3).join("/")));
   const gates = soundParts<Gate>(document, "gates", faulty);
