@@ -1,12 +1,13 @@
 import { CHECKS_CODES } from "./codes/checks";
 import type { CodeEntry } from "./codes/entry";
+import { GOLDEN_CODES } from "./codes/golden";
 import { LINT_CODES } from "./codes/lint";
 import { PACK_CODES } from "./codes/pack";
 import { VERDICT_CODES } from "./codes/verdict";
 import { VERIFY_CODES } from "./codes/verify";
 import type { Path } from "./shape";
 
-const TABLE = { ...PACK_CODES, ...LINT_CODES, ...CHECKS_CODES, ...VERDICT_CODES, ...VERIFY_CODES };
+const TABLE = { ...PACK_CODES, ...LINT_CODES, ...CHECKS_CODES, ...VERDICT_CODES, ...VERIFY_CODES, ...GOLDEN_CODES };
 
 export type Code = keyof typeof TABLE;
 

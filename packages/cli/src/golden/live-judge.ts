@@ -1,0 +1,55 @@
+import { UsageError } from "@evidence/core/errors";
+import type { JudgeOutcome, Opinion } from "@evidence/core/generated/golden-report";
+import { MAX_REPLY_BYTES } from "@evidence/policy/golden/limits";
+import { parseReply } from "@evidence/policy/golden/reply";
+import { interruptible } from "@evidence/run/process/interrupt";
+import { excerptOf, KeptOutput } from "@evidence/run/process/kept-output";
+import { rowError } from "./runs";
+import type { Judge } from "./suite";
+
+export const unasked = (expected: Opinion | undefined, message: string): JudgeOutcome => ({
+  status: "skipped",
+  expected: expected ?? null,
+  got: null,
+  message,
+});
+
+export async function consult(
+  judge: Judge,
+  prompt: string,
+  expected: Opinion | undefined,
+  isLive: boolean,
+): Promise<JudgeOutcome> {
+  if (!isLive) return unasked(expected, "the prompt renders, and only --live asks the judge");
+  // A CI server gives a secret that it withholds as an empty variable.
+  const unset = judge.requiredEnv.filter((name) => !process.env[name]);
+  if (unset.length > 0) return unasked(expected, `${unset.join(", ")} ${unset.length > 1 ? "are" : "is"} not set`);
+
+  const got = await ask(judge, prompt).then(parseReply).catch(rowError);
+  if (typeof got === "string") return { status: "error", expected: expected ?? null, got: null, message: got };
+  if (!expected) return { status: "skipped", expected: null, got, message: "the case expects nothing of the judge" };
+  const hasShifted = expected.confidence !== undefined && expected.confidence !== got.confidence;
+  const message = hasShifted ? `confidence changed from ${expected.confidence} to ${got.confidence}` : null;
+  return { status: expected.verdict === got.verdict ? "ok" : "drift", expected, got, message };
+}
+
+async function ask({ command, cwd, timeout }: Judge, input: string): Promise<string> {
+  const { execute } = await import("@evidence/run/process/execute");
+  const reply: Buffer[] = [];
+  const complaints = new KeptOutput();
+  let size = 0;
+  const { exitCode, description } = await interruptible((interrupt) => {
+    const overflow = new AbortController();
+    const onOutput = (chunk: Buffer, stream: "stdout" | "stderr") => {
+      if (stream === "stderr") return complaints.add(chunk);
+      size += chunk.length;
+      if (size <= MAX_REPLY_BYTES) reply.push(chunk);
+      else overflow.abort(new UsageError(`the judge printed more than ${MAX_REPLY_BYTES} bytes`));
+    };
+    const signal = AbortSignal.any([interrupt, overflow.signal]);
+    return execute(command, { cwd, env: process.env, timeout, signal, input, onOutput });
+  });
+  if (exitCode === 0) return Buffer.concat(reply).toString();
+  const lastWords = excerptOf(complaints.bytes())?.split("\n").at(-1);
+  throw new UsageError(`the judge ${description}${lastWords ? `: ${lastWords}` : ""}`);
+}

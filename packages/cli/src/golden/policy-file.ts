@@ -1,0 +1,16 @@
+import type { Policy } from "@evidence/core/policy";
+import { PolicyUsageError } from "@evidence/core/policy-error";
+import { loadPolicy } from "@evidence/policy/load";
+import { readSchema, readWritten } from "../files";
+
+export interface NamedPolicy {
+  source: string;
+  policy: Policy;
+}
+
+/** Throws if it has an error whatever the run. What depends on a run's catalog is found when that run is judged. */
+export function policyAt(source: string): NamedPolicy {
+  const { policy, diagnostics } = loadPolicy(readWritten(source, "the policy"), { source, readSchema });
+  if (!policy) throw new PolicyUsageError([{ source, diagnostics }]);
+  return { source, policy };
+}

@@ -1,0 +1,111 @@
+// A golden set with all that it names, read and checked before any case runs.
+import { readdirSync } from "node:fs";
+import { dirname, isAbsolute, join } from "node:path";
+import { DecodeError, decodeText } from "@evidence/core/decode";
+import { UsageError } from "@evidence/core/errors";
+import { isUrl } from "@evidence/core/node/location";
+import { PolicyUsageError } from "@evidence/core/policy-error";
+import type { Path } from "@evidence/core/shape";
+import { type LoadedSet, loadGoldenSet } from "@evidence/policy/golden/load";
+import { compilePrompt, type Prompt } from "@evidence/policy/golden/prompt";
+import { parseTimeout, TIMEOUT_HINT, type Timeout } from "@evidence/run/timeout";
+import { readWritten } from "../files";
+import { type NamedPolicy, policyAt } from "./policy-file";
+
+const DEFAULT_TIMEOUT = "60s";
+
+export interface SuiteFlags {
+  policy?: string;
+  prompt?: string;
+  update?: boolean;
+}
+
+export interface Suite {
+  set: LoadedSet;
+  /** As they were read. */
+  bytes: Uint8Array;
+  /** Absent if the set tests a judge alone. */
+  policy?: NamedPolicy;
+  judge?: Judge;
+}
+
+export interface Judge {
+  command: string | string[];
+  cwd: string;
+  timeout: Timeout;
+  requiredEnv: string[];
+  prompt: Prompt;
+}
+
+export const besideSet = ({ source }: LoadedSet, path: string): string =>
+  isAbsolute(path) || isUrl(path) ? path : join(dirname(source), path);
+
+/** Throws the problems of all the sets at once. */
+export function openSuites(named: readonly string[], flags: SuiteFlags): Suite[] {
+  const failures: PolicyUsageError[] = [];
+  const suites = [...new Set(named.length > 0 ? named : setsHere())].flatMap((source) => {
+    try {
+      return [openSuite(source, flags)];
+    } catch (error) {
+      if (!(error instanceof PolicyUsageError)) throw error;
+      if (failures.every(({ message }) => message !== error.message)) failures.push(error);
+      return [];
+    }
+  });
+  if (failures.length > 0) throw new PolicyUsageError(failures.flatMap(({ problems }) => problems));
+  return suites;
+}
+
+function setsHere(): string[] {
+  const found = readdirSync(".").filter((name) => /\.golden\.ya?ml$/.test(name));
+  if (found.length > 0) return found.sort();
+  throw new UsageError("there is no *.golden.yaml here", "Name a golden set: evidence test release.golden.yaml");
+}
+
+function openSuite(source: string, flags: SuiteFlags): Suite {
+  const bytes = readWritten(source, "the golden set");
+  const set = loadGoldenSet(bytes, source, { hasOtherPolicy: Boolean(flags.policy), isUpdating: flags.update });
+  return { set, bytes, policy: policyOf(set, flags), judge: judgeOf(set, flags) };
+}
+
+function policyOf(set: LoadedSet, flags: SuiteFlags): NamedPolicy | undefined {
+  if (flags.policy) return policyAt(flags.policy);
+  return set.policy === undefined ? undefined : namedBy(set, ["policy"], set.policy, policyAt);
+}
+
+function judgeOf(set: LoadedSet, flags: SuiteFlags): Judge | undefined {
+  if (!set.judge) return undefined;
+  const { command, prompt, requires_env = [], timeout: written = DEFAULT_TIMEOUT } = set.judge;
+  const timeout = parseTimeout(String(written));
+  if (!timeout) {
+    const message = `\`${written}\` is not a time-out`;
+    throw set.refusal({ code: "golden.schema", path: ["judge", "timeout"], message, hint: TIMEOUT_HINT });
+  }
+  return {
+    command,
+    cwd: dirname(set.source),
+    timeout,
+    requiredEnv: requires_env,
+    prompt: flags.prompt ? promptAt(flags.prompt) : namedBy(set, ["judge", "prompt"], prompt, promptAt),
+  };
+}
+
+function promptAt(path: string): Prompt {
+  try {
+    return compilePrompt(decodeText(readWritten(path, "the prompt")), path);
+  } catch (error) {
+    throw error instanceof DecodeError
+      ? new UsageError(`cannot read the prompt ${path}: ${error.message}`, error.hint)
+      : error;
+  }
+}
+
+/** If the file cannot be read, the error shows the line that names it. */
+function namedBy<T>(set: LoadedSet, path: Path, file: string, load: (path: string) => T): T {
+  try {
+    return load(besideSet(set, file));
+  } catch (error) {
+    if (error instanceof PolicyUsageError || !(error instanceof UsageError)) throw error;
+    throw set.refusal({ code: "golden.unreadable", path, message: error.message });
+  }
+}

@@ -1,0 +1,47 @@
+import { chmodSync, realpathSync, statSync } from "node:fs";
+import { encodingOf } from "@evidence/core/decode";
+import { UsageError } from "@evidence/core/errors";
+import type { Expectation } from "@evidence/core/generated/golden";
+import { writeFileAtomic } from "@evidence/pack/atomic";
+import { expectationFor } from "@evidence/policy/golden/drift";
+import { withExpectations } from "@evidence/policy/golden/rewrite";
+import { readWritten } from "../files";
+import type { Suite } from "./suite";
+import type { Trial } from "./trial";
+
+/** Makes the set expect what happened, and gives the trials with those rows marked. A row with an error is left. */
+export async function updateSuite(suite: Suite, trials: readonly Trial[]): Promise<Trial[]> {
+  const { cases } = suite.set;
+  const updates = trials.map((trial, index) => updated(trial, cases[index]?.expect, suite));
+  const wanted = updates.map(({ expect }) => expect);
+  if (wanted.some((expect, index) => expect !== cases[index]?.expect)) await rewrite(suite, wanted);
+  return updates.map(({ trial }) => trial);
+}
+
+function updated({ verdict, outcome }: Trial, written: Expectation | undefined, { policy }: Suite) {
+  let { status, judge, message } = outcome;
+  let expect = written;
+  const isBlank = status === "skipped" && !written?.judge;
+  if (verdict && policy && (status === "drift" || isBlank)) {
+    expect = expectationFor(verdict, written);
+    status = "updated";
+  }
+  if (judge?.got && (judge.status !== "ok" || judge.message)) {
+    expect = { ...expect, judge: judge.got };
+    judge = { ...judge, status: "updated", message: null };
+  }
+  if (isBlank && expect === written) [status, message] = ["error", "it expects nothing, and the judge gave no reply"];
+  return { expect, trial: { verdict, outcome: { ...outcome, status, judge, message } } };
+}
+
+async function rewrite({ set: { source }, bytes }: Suite, wanted: (Expectation | undefined)[]): Promise<void> {
+  const encoding = encodingOf(bytes);
+  const text = withExpectations(new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes), wanted, source);
+  const encoded = Buffer.from(text, encoding === "utf-8" ? "utf8" : "utf16le");
+  if (Buffer.compare(bytes, readWritten(source, "the golden set")) !== 0)
+    throw new UsageError(`${source} changed while its cases ran, so it was not updated`, "Run the command again.");
+  const path = realpathSync(source);
+  const { mode } = statSync(path);
+  await writeFileAtomic(path, encoding === "utf-16be" ? encoded.swap16() : encoded);
+  chmodSync(path, mode);
+}
