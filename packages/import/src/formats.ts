@@ -73,8 +73,8 @@ export const JSON_FORMATS: JsonFormat[] = [
 
 /** Not in the table above, because these files are read a folder at a time. */
 export function isAllureFile(document: JsonObject, path: string): boolean {
-  if (path.endsWith("-container.json")) return has(document, "uuid", "children", "befores", "afters");
-  if (path.endsWith("-result.json"))
+  if (/-container\.json$/i.test(path)) return has(document, "uuid", "children", "befores", "afters");
+  if (/-result\.json$/i.test(path))
     return (
       has(document, "uuid", "historyId", "fullName", "stage", "statusDetails") ||
       (has(document, "name") && has(document, "start", "labels", "steps"))

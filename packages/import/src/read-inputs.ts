@@ -17,7 +17,7 @@ export interface PassedOver {
 
 const ATTACHMENT = "an Allure attachment";
 
-const isAllureName = ({ path }: Candidate): boolean => /-(result|container)\.json$/.test(path);
+const isAllureName = ({ path }: Candidate): boolean => /-(result|container)\.json$/i.test(path);
 
 /** Reads every report that the inputs lead to, in order of path. Whatever cannot be read is a `UsageError`. */
 export async function readInputs(inputs: readonly string[], options: SearchOptions, reading: Reading) {

@@ -11,6 +11,7 @@ const WAYS = {
   "UTF-16 with no mark": utf16,
   CRLF: (text) => text.replaceAll("\n", "\r\n"),
   "blank lines around it": (text) => `\n\n${text}\n\n`,
+  "spaces at the ends of lines": (text) => text.replaceAll("\n", "  \n"),
   "no last line end": (text) => text.trimEnd(),
 };
 

@@ -173,6 +173,15 @@ describe("NUnit 3 and xUnit.net", () => {
 
 describe("CTRF", () => {
   const ctrf = (...tests) => ({ results: { tests } });
+
+  test("a number may be text, and an unknown status is named", async () => {
+    const { tests, failureNotes } = await imported({ "r.json": ctrf({ status: "odd", duration: "1,5" }) });
+    expect([tests[0].duration_ms, failureNotes.get(tests[0].id)[0].message]).toEqual([
+      1.5,
+      'The report gives the status "odd".',
+    ]);
+  });
+
   reads("r.json", [
     [
       "statuses",
@@ -199,6 +208,7 @@ describe("TAP", () => {
   const SHORT = "run-error: The plan was not met";
   reads("r.tap", [
     ["the plan may come last", "ok 1 - a\nnot ok 2 b\n1..2\n", ["a: passed", "b: failed"]],
+    ["colours are dropped", "1..1\n\u001b[31mnot ok\u001b[0m 1 a\n", ["a: failed"]],
     ["a short plan", "1..2\nok 1 - a\n", ["a: passed", SHORT]],
     ["a missing plan", "ok 1 - a\n", ["a: passed", "run-error: The plan is missing"]],
     [

@@ -2,7 +2,7 @@ import { wentWrong } from "@evidence/pack/record/result";
 import { groupedBy } from "../group";
 import type { Report } from "../report";
 import { type JsonObject, listOf, numberOf, objectOf, recordsAt, textOf, textsOf } from "../syntax/json";
-import { type Failure, joinSuites, type Outcome, type ReportedTest, statusWords } from "../tests/reported";
+import { type Failure, joinSuites, type Outcome, type ReportedTest, statusNote, statusWords } from "../tests/reported";
 
 const statusOf = statusWords({ passed: "passed", failed: "failed", skipped: "skipped" });
 
@@ -16,7 +16,7 @@ export interface AllureFile {
 
 export function readFile(document: JsonObject, path: string): AllureFile {
   const attachments = attachmentsIn(document, 0);
-  if (path.endsWith("-container.json")) return { attachments };
+  if (/-container\.json$/i.test(path)) return { attachments };
   return { historyId: textOf(document.historyId), test: testOf(document), attachments };
 }
 
@@ -55,17 +55,22 @@ function testOf(result: JsonObject): ReportedTest {
       // A step with no status is a log line.
       ...outcomeOf({ ...step, status: step.status ?? "passed" }),
       name: textOf(step.name) ?? "",
-      failure: failureOf(step),
+      failure: step.statusDetails ? failureOf(step) : undefined,
     })),
   };
 }
 
 const outcomeOf = ({ status, start, stop }: JsonObject): Outcome => ({
   status: statusOf(status),
-  duration_ms: typeof start === "number" && typeof stop === "number" ? stop - start : undefined,
+  duration_ms: Number(numberOf(stop)) - Number(numberOf(start)),
 });
 
-function failureOf({ statusDetails }: JsonObject): Failure {
+function failureOf({ statusDetails, status }: JsonObject): Failure {
   const { message, trace, expected, actual } = objectOf(statusDetails);
-  return { message: textOf(message), stack: textOf(trace), expected: textOf(expected), actual: textOf(actual) };
+  return {
+    message: textOf(message),
+    stack: textOf(trace) ?? (textOf(message) ? undefined : statusNote(status)),
+    expected: textOf(expected),
+    actual: textOf(actual),
+  };
 }

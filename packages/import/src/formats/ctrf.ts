@@ -3,7 +3,7 @@ import type { Report } from "../report";
 import { type JsonObject, numberOf, objectOf, recordsAt, textOf, textsOf } from "../syntax/json";
 import { Malformed } from "../syntax/malformed";
 import { instant } from "../syntax/quantities";
-import { joinSuites, type Outcome, type ReportedTest, statusWords } from "../tests/reported";
+import { joinSuites, type Outcome, type ReportedTest, statusNote, statusWords } from "../tests/reported";
 
 const statusOf = statusWords({ passed: "passed", failed: "failed", skipped: "skipped pending" });
 
@@ -43,7 +43,10 @@ function testOf(test: JsonObject): ReportedTest {
       typeof test.flaky === "boolean"
         ? test.flaky
         : outcome.status === "passed" && listed.length === 0 && Number(retries) > 0,
-    failure: { message: textOf(test.message), stack: textOf(test.trace) },
+    failure: {
+      message: textOf(test.message),
+      stack: textOf(test.trace) ?? (textOf(test.message) ? undefined : statusNote(test.status)),
+    },
     stdout: textsOf(test.stdout).join("\n"),
     stderr: textsOf(test.stderr).join("\n"),
   };

@@ -4,7 +4,7 @@ import { slashed } from "../paths";
 import type { Report } from "../report";
 import { type JsonObject, numberOf, objectOf, recordsAt, textOf, textsOf } from "../syntax/json";
 import { instant } from "../syntax/quantities";
-import { joinSuites, type Outcome, type ReportedTest, statusWords } from "../tests/reported";
+import { joinSuites, type Outcome, type ReportedTest, statusNote, statusWords } from "../tests/reported";
 
 const statusOf = statusWords({ passed: "passed", failed: "failed", skipped: "pending todo skipped disabled" });
 
@@ -58,6 +58,6 @@ function testOf(assertion: JsonObject): ReportedTest {
     attempts: [...earlier, { status, duration_ms }],
     // Vitest counts no attempts, but keeps the errors of those that failed.
     flaky: status === "passed" && messages.length + textsOf(assertion.retryReasons).length > 0,
-    failure: { stack: messages.join("\n\n") },
+    failure: { stack: messages.join("\n\n") || statusNote(assertion.status) },
   };
 }

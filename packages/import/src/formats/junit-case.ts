@@ -1,7 +1,7 @@
 import type { Status } from "@evidence/core/generated/result";
 import { instant, secondsAsMs, wholeNumber } from "../syntax/quantities";
 import type { XmlElement } from "../syntax/xml";
-import { type Failure, type Outcome, type ReportedTest, statusWords } from "../tests/reported";
+import { type Failure, type Outcome, type ReportedTest, statusNote, statusWords } from "../tests/reported";
 
 /** What a test takes from the suites around it. */
 export interface Surroundings {
@@ -32,7 +32,7 @@ export function testOf(testcase: XmlElement, suite: Surroundings): ReportedTest 
     start: instant(timestamp) ?? suite.start,
     duration_ms: secondsAsMs(time),
     tags: suite.tags,
-    failure: declared === "broken" ? { message: `The report gives the status "${status}".` } : undefined,
+    failure: declared === "broken" ? { message: statusNote(status) } : undefined,
     attempts: undefined,
     stdout: undefined,
     stderr: undefined,

@@ -8,7 +8,7 @@ import { fromFolder, isAbsolute, unescaped } from "../paths";
 import type { Report } from "../report";
 import { type JsonObject, listOf, numberOf, objectOf, recordsAt, textOf } from "../syntax/json";
 import { Malformed } from "../syntax/malformed";
-import { decimal, wholeNumber } from "../syntax/quantities";
+import { wholeNumber } from "../syntax/quantities";
 
 export function read(document: JsonObject, report: Report): void {
   const { version = "2.1.0" } = document;
@@ -40,7 +40,7 @@ function readRun(run: JsonObject, report: Report): void {
       path: pathOf(objectOf(artifactLocation), run, report.reading.cwd),
       line: wholeNumber(objectOf(region).startLine) ?? 0,
       message: clip(messageOf(objectOf(result.message), rule), KEPT_MESSAGE_CHARACTERS),
-      security_severity: Math.abs(numberOf(severity) ?? decimal(textOf(severity)) ?? 0),
+      security_severity: Math.abs(numberOf(severity) ?? 0),
     });
   }
 }

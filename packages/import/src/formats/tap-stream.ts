@@ -50,7 +50,7 @@ export class Stream {
       indent <= last.indent &&
       (POINT.test(text) || PLAN.test(text) || BAIL_OUT.test(text) || text.startsWith("# Subtest"));
     if (goesOn || (text === "..." && indent <= yamlIndent)) this.yamlIndent = undefined;
-    else if (last.yaml.length < KEPT_STACK_CHARACTERS) last.yaml += `${line}\n`;
+    else if (last.yaml.length < KEPT_STACK_CHARACTERS) last.yaml += `${line.trimEnd()}\n`;
     return !goesOn;
   }
 

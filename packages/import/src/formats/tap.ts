@@ -1,6 +1,7 @@
 import { plural } from "@evidence/core/text";
 import { wentWrong } from "@evidence/pack/record/result";
 import type { Report } from "../report";
+import { withoutColor } from "../syntax/color";
 import type { Line } from "../syntax/lines";
 import { joinSuites } from "../tests/reported";
 import { testOf } from "./tap-point";
@@ -8,7 +9,8 @@ import { type Level, Stream } from "./tap-stream";
 
 export function read(lines: Iterable<Line>, report: Report): void {
   const stream = new Stream();
-  for (const [line, number] of lines) {
+  for (const [colored, number] of lines) {
+    const line = withoutColor(colored);
     const text = line.trim();
     if (!stream.takesAsYaml(line, text)) stream.line(text, line.search(/\S/), number);
   }

@@ -2,7 +2,7 @@ import { wentWrong } from "@evidence/pack/record/result";
 import type { Report } from "../report";
 import { decimal, instant, wholeNumber } from "../syntax/quantities";
 import type { XmlElement, XmlVisitor } from "../syntax/xml";
-import { type ReportedTest, statusWords, traitTag, withoutClass } from "../tests/reported";
+import { type ReportedTest, statusNote, statusWords, traitTag, withoutClass } from "../tests/reported";
 
 const statusOf = statusWords({ passed: "passed", failed: "failed", skipped: "notexecuted inconclusive" });
 
@@ -54,7 +54,7 @@ function testOf(result: XmlElement): ReportedTest {
     status: statusOf(outcome),
     start: instant(startTime),
     duration_ms: timeSpanMs(duration),
-    failure: { message: message || (stack ? undefined : `The outcome is ${outcome ?? "missing"}.`), stack },
+    failure: { message: message || (stack ? undefined : statusNote(outcome)), stack },
     stdout: output("StdOut"),
     stderr: output("StdErr"),
   };

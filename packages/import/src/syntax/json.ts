@@ -3,6 +3,7 @@ import { isRecord } from "@evidence/core/values";
 import { MAX_JSON_CHARACTERS, MAX_NESTING } from "../limits";
 import { lineAt } from "./lines";
 import { Malformed } from "./malformed";
+import { decimal } from "./quantities";
 
 export type JsonObject = Record<string, unknown>;
 
@@ -65,7 +66,7 @@ export const textOf = (value: unknown): string | undefined =>
 export const textsOf = (value: unknown): string[] => [value].flat().flatMap((item) => textOf(item) ?? []);
 
 export const numberOf = (value: unknown): number | undefined =>
-  typeof value === "number" && Number.isFinite(value) ? value : undefined;
+  typeof value === "number" && Number.isFinite(value) ? value : decimal(textOf(value));
 
 /** A list that may hold results. It may be absent, but anything else in its place could hide a failure. */
 export function recordsAt(parent: JsonObject, key: string, depth = 0): JsonObject[] {

@@ -4,6 +4,7 @@ import type { LogDescription, StepDescription, TestDescription } from "@evidence
 import { wentWrong } from "@evidence/pack/record/result";
 import { KEPT_MESSAGE_CHARACTERS, KEPT_OUTPUT_CHARACTERS, KEPT_STACK_CHARACTERS } from "../limits";
 import { fromFolder } from "../paths";
+import { withoutColor } from "../syntax/color";
 import { wholeNumber } from "../syntax/quantities";
 import { SuiteIds, stepId } from "./id";
 import { lineIn } from "./place";
@@ -23,10 +24,8 @@ export interface ImportedTest extends TestDescription {
 /** A slice keeps alive the whole text that it was cut from, which here would be the whole report. This is a copy. */
 const detached = (text: string): string => ` ${text}`.slice(1);
 
-const COLOR = /(?:\p{Cc}|&#(?:27|x0*1[bB]);|#x1B)\[[\d;]*m/gu;
-
 const tidy = (text: string | undefined, limit: number): string | undefined =>
-  (text && detached(clip(text.replace(COLOR, "").trim(), limit))) || undefined;
+  (text && detached(clip(withoutColor(text).trim(), limit))) || undefined;
 
 /** To the microsecond, so that 0.007 s is 7 ms and not 7.000000000000001. */
 const duration = (ms: number | undefined): number | undefined =>
@@ -39,7 +38,7 @@ export function describeTest(test: ReportedTest, { cwd, keepsOutput }: Reading):
   const written = test.suite ?? "";
   if (written !== last.written) last = { written, ids: new SuiteIds(detached(written.trim())) };
   const { ids } = last;
-  const name = detached(test.name?.trim() ?? "");
+  const name = detached(withoutColor(test.name ?? "").trim());
   const attempts = test.attempts && test.attempts.length > 1 ? test.attempts.map(describeAttempt) : undefined;
   return {
     id: ids.idOf(name, test.scope),

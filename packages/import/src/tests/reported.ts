@@ -44,8 +44,12 @@ export interface ReportedTest extends Outcome {
 export function statusWords(words: Partial<Record<Status, string>>): (word: unknown) => Status {
   const statuses = ["passed", "failed", "skipped"] as const;
   const table = new Map(statuses.flatMap((status) => (words[status]?.split(" ") ?? []).map((word) => [word, status])));
-  return (word) => (typeof word === "string" && table.get(word.toLowerCase())) || "broken";
+  return (word) => (typeof word === "string" && table.get(word.trim().toLowerCase())) || "broken";
 }
+
+/** All that can be said of a test that went wrong with no message. */
+export const statusNote = (word: unknown): string =>
+  typeof word === "string" ? `The report gives the status "${word}".` : "The report gives no status.";
 
 export const joinSuites = (names: readonly (string | undefined)[]): string => names.filter(Boolean).join(" > ");
 
