@@ -28,6 +28,9 @@ type Recognised = Pick<ReportFile, "format" | "allure"> | string;
 export const REPORT_EXTENSION = /\.(xml|trx|json|jsonl|tap|info|lcov|sarif)$/i;
 const ONE_FORMAT_EXTENSION = /\.(trx|tap|info|lcov|sarif)$/i;
 
+const JSON_START = /^(\[\s*)?\{\s*"/;
+const SEVERAL_JSON_LINES = /^[{[].*[}\]][ \t\r]*\n\s*\S/;
+
 const ANOTHER_KIND = "another kind of file";
 export const UNREAD_RESULTS: Record<string, string> = {
   "test-results": "an NUnit 2 report",
@@ -55,17 +58,15 @@ async function recognise(file: TextFile, candidate: Candidate, report: Report): 
   if (start === "" && mustBeSound) throw new Malformed("it is empty", 1);
   if (start.startsWith("<")) return !isNamed && isOurJunit(start) ? OUR_OUTPUT : asXml(file, mustBeSound, report);
 
-  const format = /\.(xml|trx)$/i.test(path) && start.includes("<?xml") ? undefined : lineFormatOf(file.head, candidate);
+  const format = lineFormatOf(file.head, candidate);
   if (format) {
     (await format.load()).read(linesOf(file.chunks()), report);
     return { format };
   }
-  if (/\.(xml|trx)$/i.test(path) && !/^[{[]/.test(start)) return asXml(file, true, report);
-  if (/\.jsonl$/i.test(path) && /^(\{.*\}|\[.*\])[ \t\r]*\n\s*\S/.test(start)) return checkJsonLines(file);
-  const mayBeJson = REPORT_EXTENSION.test(path)
-    ? /^[{[]/.test(start) || /\.jsonl?$/i.test(path)
-    : /^(\[\s*)?\{\s*"/.test(start);
-  return mayBeJson ? asJson(file, path, mustBeSound, report) : ANOTHER_KIND;
+  if (/\.jsonl$/i.test(path) && SEVERAL_JSON_LINES.test(start)) return checkJsonLines(file);
+  if (/\.jsonl?$/i.test(path) || JSON_START.test(start)) return asJson(file, path, mustBeSound, report);
+  // The parser says best what is wrong with a file that should have been XML.
+  return /\.(xml|trx)$/i.test(path) ? asXml(file, true, report) : ANOTHER_KIND;
 }
 
 function lineFormatOf(head: string, { path, isNamed }: Candidate) {
@@ -86,7 +87,9 @@ async function asXml(file: TextFile, mustBeSound: boolean, report: Report): Prom
   try {
     const root = await readXml(file.chunks(), async ({ name }) => {
       format = XML_FORMATS.find(({ roots }) => roots.includes(name));
-      return format ? (await format.load()).visitor(report) : mustBeSound ? () => undefined : undefined;
+      if (format) return (await format.load()).visitor(report);
+      // Another kind of file is read on only to see that it is whole.
+      return mustBeSound ? () => undefined : undefined;
     });
     if (root && format && (format.confirm?.(root) ?? true)) return { format };
     return own(UNREAD_RESULTS, root?.name ?? "") ?? ANOTHER_KIND;

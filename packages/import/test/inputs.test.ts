@@ -92,6 +92,13 @@ describe("finding reports", () => {
     );
   });
 
+  test("a report that only quotes our output is read", async () => {
+    const quoted = '<![CDATA[<testsuites name="evidence"><property name="evidence.policy"/>]]>';
+    expect(
+      outcomes(await imported({ "r.xml": junit(`<testcase name="a"><failure>${quoted}</failure></testcase>`) })),
+    ).toEqual(["a: failed"]);
+  });
+
   test("findReports lists what can be read, and throws on nothing", async () => {
     const dir = project({
       "out/a.xml": report("a"),

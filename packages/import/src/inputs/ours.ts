@@ -15,7 +15,8 @@ export const isOurFileName = (path: string): boolean =>
 export const isOurJson = (document: JsonObject): boolean => "verdict" in document && "gates" in document;
 
 export const isOurJunit = (head: string): boolean =>
-  /<testsuites\s[^>]*?\bname="evidence"/.test(head) && /<property\s+name="evidence\.policy"/.test(head);
+  /^(<\?xml[^>]*>\s*)?<testsuites\s[^>]*?\bname="evidence"/.test(head) &&
+  /<property\s+name="evidence\.policy"/.test(head);
 
 export const isSealedPack = (path: string): boolean => path.endsWith(".evidence");
 
