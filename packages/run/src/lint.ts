@@ -79,7 +79,8 @@ function patternProblems({ text, path }: Placed): Problem[] {
     compilePattern(text);
     return [];
   } catch (error) {
-    return [{ code: "checks.pattern", path, message: clip(messageOf(error).replace("(?m)", ""), 200) }];
+    const cause = messageOf(error).replace("error parsing regexp: ", "").replace("(?m)", "");
+    return [{ code: "checks.pattern", path, message: `the pattern is not RE2: ${clip(cause, 200)}` }];
   }
 }
 

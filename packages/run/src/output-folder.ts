@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, renameSync, rmdirSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, statSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { UsageError } from "@evidence/core/errors";
 import { pathFrom } from "./files";
@@ -11,6 +11,8 @@ export const LOOP_VARIABLE = "EVIDENCE_LOOP_DIR";
 
 const RESULT_NAME = /^(run\.evidence|.+\.(verdict\.json|trace\.jsonl|receipt\.json))(\.superseded)?$/;
 const PASS_NAME = /^pass-\d+$/;
+
+const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
 /** The folder of `-o`. It may hold the user's files too, so only those of our own names are touched or overlooked. */
 export class OutputFolder {
@@ -26,10 +28,11 @@ export class OutputFolder {
     return join(this.path, `pass-${number}`);
   }
 
-  /** Before any check runs, so that a folder that cannot be written costs no time. */
+  /** Before any check runs, so that a slip in `-o` costs no time. */
   create(): void {
-    if (statSync(join(this.path, PACK_NAME), { throwIfNoEntry: false })?.isDirectory())
-      throw new UsageError(`${join(this.path, PACK_NAME)} is a folder`, "Move it, or choose another place with -o.");
+    const [pack, hint] = [join(this.path, PACK_NAME), "Move it, or choose another place with -o."];
+    if (existsSync(this.path) && !isFolder(this.path)) throw new UsageError(`${this.path} is not a folder`, hint);
+    if (isFolder(pack)) throw new UsageError(`${pack} is a folder, where the sealed pack would go`, hint);
     const isNew = mkdirSync(this.path, { recursive: true }) !== undefined;
     if (isNew && basename(this.absolute) === DEFAULT_OUT) writeFileSync(join(this.path, ".gitignore"), "*\n");
   }
@@ -44,7 +47,7 @@ export class OutputFolder {
 
   /** Renames the pack and the passes of an earlier run, so that none looks like this run's. Nothing is deleted. */
   setAsideEarlierRun(): void {
-    if (!statSync(this.path, { throwIfNoEntry: false })?.isDirectory()) return;
+    if (!isFolder(this.path)) return;
     for (const entry of readdirSync(this.path, { withFileTypes: true })) {
       const path = join(this.path, entry.name);
       if (entry.isFile() && entry.name === PACK_NAME) renameSync(path, `${path}.superseded`);

@@ -172,7 +172,7 @@ describe("reports", () => {
 
 describe("processes", () => {
   test.each([
-    ["a time-out", { run: `${STUBBORN}; sleep 300`, timeout: "2s" }, 3],
+    ["a time-out", { run: `${STUBBORN}; sleep 300`, timeout: "3s" }, 3],
     ["the end of a check", { run: `${STUBBORN}; echo last words` }, 0],
   ])("%s ends a grandchild that ignores SIGTERM", async (_, check, expected) => {
     const cwd = project([{ id: "a", ...check }]);
@@ -209,6 +209,12 @@ describe("processes", () => {
     expect([code, log.slice(0, 6), log.slice(-5)]).toEqual([0, "first\n", "last\n"]);
     expect(log.length).toBeLessThan(KEPT_HEAD_BYTES + KEPT_TAIL_BYTES + 100);
     expect(stderr.length).toBeLessThan(2 * MAX_SHOWN_BYTES);
+  });
+
+  test("an -o that is a file is refused before anything runs", async () => {
+    const cwd = scratch({ out: "" });
+    const { code, stderr } = await run(cwd, ["-o", "out", "--", "touch", "ran"]);
+    expect([code, stderr, has(cwd, "ran")]).toEqual([2, expect.stringContaining("out is not a folder"), false]);
   });
 
   test("the short form runs one command with no shell", async () => {

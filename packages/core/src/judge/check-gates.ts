@@ -73,11 +73,11 @@ function scopeOf({ search, outcome, reason = outcome }: CheckRecord): Scope {
   };
 }
 
-function checkOffenders({ id, search, reason, command, output_tail }: CheckRecord): Offenders {
+function checkOffenders({ id, outcome, search, reason, command, output_tail }: CheckRecord): Offenders {
   if (search && search.matches.length > 0) {
     return offendersOf(
       search.matches,
-      ({ path, line, text }) => ({ kind: "file", id: path, name: path, file: path, line, message: text }),
+      ({ path, line, text }) => ({ kind: "file", id: path, name: `${path}:${line}`, file: path, line, message: text }),
       search.match_count,
     );
   }
@@ -85,7 +85,8 @@ function checkOffenders({ id, search, reason, command, output_tail }: CheckRecor
     kind: "check",
     id,
     name: id,
-    message: reason,
+    // The error of an inconclusive gate says it already.
+    message: outcome === "inconclusive" ? undefined : reason,
     command,
     detail: output_tail?.slice(-4000),
   }));
