@@ -24,20 +24,28 @@ const BASES_IN_GITHUB_EVENT = ["pull_request.base.sha", "merge_group.base_sha", 
 
 const firstId = (candidates: unknown[]) => candidates.map(fullId).find(Boolean);
 
+export interface Named {
+  head?: string;
+  base?: string;
+  /** The commit that was checked out when they were named. */
+  from: string | null;
+}
+
 /** Those that were named, else the CI's, else git's. */
-export function findCommits(named: { head?: string; base?: string }, env: Env, warn: (text: string) => void): Commits {
+export function findCommits(named: Named, env: Env, warn: (text: string) => void): Commits {
   const checkedOut = knownCommit("HEAD", env);
   const head = named.head ?? firstId(HEAD_VARIABLES.map((name) => env[name])) ?? checkedOut;
   const base = named.base ?? baseFromCi(env) ?? (head && baseFromGit(head, env));
-  const hasMoved = !named.head && checkedOut !== null && head !== checkedOut;
-  if (hasMoved) warn(`the CI names commit ${head}, but ${checkedOut} is checked out; --head says which was tested`);
+  // A commit made during the job, by a fixer for instance, must not pass as the one that the job was started for.
+  const expected = named.head ? named.from : head;
+  const hasMoved = expected && checkedOut && expected !== checkedOut;
+  if (hasMoved) warn(`the receipt is for commit ${head}, but ${checkedOut} is checked out`);
+  const committed = hasMoved && git(["diff", "--name-only", expected, checkedOut, "--"], env);
 
-  const changes = git(["status", "--porcelain", "--untracked-files=no"], env);
-  if (changes === null && (checkedOut || existsSync(".git")))
+  const uncommitted = git(["status", "--porcelain", "--untracked-files=no"], env);
+  if (uncommitted === null && (checkedOut || existsSync(".git")))
     warn("`git status` failed, so the receipt does not say whether the tree was clean");
-  // A commit made during the job must not pass as the one that the job was started for.
-  const changesSince = hasMoved && head && git(["diff", "--name-only", head, "HEAD", "--"], env);
-  return { head, base, dirty: changes === null ? null : Boolean(changes || changesSince) };
+  return { head, base, dirty: uncommitted === null ? null : Boolean(uncommitted || committed) };
 }
 
 function baseFromCi(env: Env): string | null | undefined {

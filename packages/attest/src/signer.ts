@@ -3,7 +3,7 @@ import type { TraceEvent } from "@evidence/core/generated/trace-event";
 import type { Verdict } from "@evidence/core/generated/verdict";
 import { sha256Hex } from "@evidence/core/hash";
 import { findCommits } from "./commits";
-import { namedCommit } from "./git";
+import { knownCommit, namedCommit } from "./git";
 import { issueReceipt } from "./issue";
 import { readKey } from "./key-source";
 import { privateKeyFrom } from "./keys";
@@ -24,7 +24,11 @@ export async function signerFor({ sign, head, base, warn }: SignerOptions): Prom
   const key = privateKeyFrom(source);
   // git runs programs that the repository's configuration names.
   const env = Object.fromEntries(Object.entries(process.env).filter(([, value]) => value !== source.text));
-  const named = { head: namedCommit("--head", head, env), base: namedCommit("--base", base, env) };
+  const named = {
+    head: namedCommit("--head", head, env),
+    base: namedCommit("--base", base, env),
+    from: head ? knownCommit("HEAD", env) : null,
+  };
   return async (verdict, events, previous) => {
     const digest = previous === undefined ? null : sha256Hex(await readFile(previous));
     return issueReceipt({ verdict, events, previous: digest, ...findCommits(named, env, warn) }, key);

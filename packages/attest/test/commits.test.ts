@@ -32,7 +32,8 @@ async function recorded(cwd, env = {}, flags = []) {
   return { head: subject[1]?.digest.gitCommit, base, dirty, stderr };
 }
 
-const admits = (cwd, head) => evidence(["verify", "default.receipt.json", "--key", "ci.pub", "--head", head], { cwd });
+const admits = (cwd, head, receipt = "default.receipt.json") =>
+  evidence(["verify", receipt, "--key", "ci.pub", "--head", head], { cwd });
 const MISMATCH = { code: 3, stdout: expect.stringContaining("verify.commit_mismatch") };
 
 test("the commits come from git, and untracked files are not dirt", async () => {
@@ -60,6 +61,13 @@ test("a commit made since the one that the CI names does not pass for it", async
   const { cwd, first } = repository();
   const stderr = expect.stringContaining("is checked out");
   expect(await recorded(cwd, { GITHUB_SHA: first })).toMatchObject({ head: first, dirty: true, stderr });
+});
+
+test("nor does a commit that a check makes pass for --head", async () => {
+  const { cwd, second } = repository();
+  const check = "echo 3 > app.js && git -c user.name=t -c user.email=t@example.com commit --no-gpg-sign -qam 3";
+  await evidence(["run", "--sign", "ci.key", "--head", second, "-o", "out", "--", "sh", "-c", check], { cwd });
+  expect(await admits(cwd, second, "out/default.receipt.json")).toMatchObject(MISMATCH);
 });
 
 test("without git, the tree's state is unknown, and the signer is told", async () => {
