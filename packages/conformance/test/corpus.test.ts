@@ -1,12 +1,11 @@
 import { join } from "node:path";
-import { CODES } from "@evidence/core/diagnostic";
 import { describe, expect, test } from "vitest";
 import { ROOT, scratch } from "../../../test/support/cli";
 import { expectedVerdicts } from "../src/compare/expected-verdicts";
 import { loadCorpus } from "../src/corpus/load";
 import { withSeeded } from "../src/corpus/seeded";
 import { policiesOf } from "../src/layout/policies";
-import { CORPUS, readJson } from "./support";
+import { CORPUS, DRIVEN_CODES, readJson } from "./support";
 
 const { cases } = loadCorpus(CORPUS);
 const gates = cases.flatMap(policiesOf).flatMap((policy) => policy.gates);
@@ -25,8 +24,7 @@ describe("the corpus", () => {
       one.expect.error,
       ...expectedVerdicts(one).flatMap((verdict) => verdict.gates.map(({ error }) => error?.code)),
     ]);
-    const codes = Object.keys(CODES).filter((code) => !code.startsWith("verify."));
-    expect([...new Set(expected.flat().filter(Boolean))].sort()).toEqual(codes.sort());
+    expect([...new Set(expected.flat().filter(Boolean))].sort()).toEqual(DRIVEN_CODES.toSorted());
   });
 
   test.each(["equals", "min", "max", "range", "in", "expr", "each", "schema"])("has %s hold and fail", (operator) => {

@@ -1,13 +1,12 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { CODES } from "@evidence/core/diagnostic";
 import { isConformanceEvent } from "@evidence/core/generated/conformance-event";
 import { isRunManifest } from "@evidence/core/generated/conformance-manifest";
 import { isMatrixSummary } from "@evidence/core/generated/conformance-matrix";
 import { shapeProblems } from "@evidence/core/shape";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { conformance, OUR_CLI, readJson, readLines } from "./support";
+import { conformance, DRIVEN_CODES, OUR_CLI, readJson, readLines } from "./support";
 
 const out = mkdtempSync(join(tmpdir(), "evidence-"));
 const events = () => readLines(out, "events.jsonl").map((line) => JSON.parse(line));
@@ -26,8 +25,7 @@ test("our CLI passes every case", () => {
 
 test("some case makes it raise each code", () => {
   const raised = new Set(events().flatMap(({ data }) => data.codes ?? []));
-  // The suite does not drive `evidence verify`.
-  expect(Object.keys(CODES).filter((code) => !code.startsWith("verify.") && !raised.has(code))).toEqual([]);
+  expect(DRIVEN_CODES.filter((code) => !raised.has(code))).toEqual([]);
 });
 
 test("the artifacts tell of the whole run", () => {

@@ -1,11 +1,15 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { CODES } from "@evidence/core/diagnostic";
 import { BIN, ROOT, spawned } from "../../../test/support/cli";
 import { shellLine } from "../src/run/subject";
 
 export const CORPUS = join(ROOT, "conformance");
 export const PRODUCER = join(ROOT, "examples/minimal-producer/produce.mjs");
 export const SUITE = join(ROOT, "packages/conformance/dist/bin.js");
+
+/** The others belong to `evidence verify` and `evidence test`, which the suite does not drive. */
+export const DRIVEN_CODES = Object.keys(CODES).filter((code) => !/^(verify|golden)\./.test(code));
 
 /** The `--command` that runs a script. */
 export const node = (...words) => shellLine([process.execPath, ...words]);
