@@ -21,10 +21,10 @@ function rowOf({ name, line }: CaseOutcome, row: Omit<CaseRow, "name" | "line">)
   return { name, line, ...row, ...(row.status === "error" && { got: `error(${row.detail})`, detail: "" }) };
 }
 
-/** With no policy, only a case that could not run has a row. */
-export const policyRows = ({ policy, cases }: SetOutcome): CaseRow[] =>
+/** A case that expects something only of the judge has its row there. */
+export const policyRows = ({ cases }: SetOutcome): CaseRow[] =>
   cases
-    .filter(({ status }) => policy !== null || status === "error")
+    .filter(({ status }) => status !== "skipped")
     .map((item) =>
       rowOf(item, {
         status: item.status,

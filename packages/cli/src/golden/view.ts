@@ -35,11 +35,11 @@ const heading = ({ source }: SetOutcome, subject: string) => `${paint("bold", on
 function policyLines(set: SetOutcome): string[] {
   const { policy, cases, pass_rate } = set;
   const rows = policyRows(set);
-  if (rows.length === 0) return [];
+  if (rows.length === 0 && !policy) return [];
   const passing = cases.filter(({ got }) => got === "pass").length;
   return present([
     heading(set, policy ?? "no policy"),
-    ...caseTable(rows, "gates that differ"),
+    ...(rows.length > 0 ? caseTable(rows, "gates that differ") : []),
     policy && `  The policy passes ${passing} of ${plural(cases.length, "case")} (${percent(pass_rate)})`,
   ]);
 }
