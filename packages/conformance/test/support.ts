@@ -8,8 +8,8 @@ export const CORPUS = join(ROOT, "conformance");
 export const PRODUCER = join(ROOT, "examples/minimal-producer/produce.mjs");
 export const SUITE = join(ROOT, "packages/conformance/dist/bin.js");
 
-/** The others belong to `evidence verify` and `evidence test`, which the suite does not drive. */
-export const DRIVEN_CODES = Object.keys(CODES).filter((code) => !/^(verify|golden)\./.test(code));
+/** The others belong to the commands `verify`, `test` and `run`, which the suite does not drive. */
+export const DRIVEN_CODES = Object.keys(CODES).filter((code) => !/^(verify|golden|checks)\./.test(code));
 
 /** The `--command` that runs a script. */
 export const node = (...words) => shellLine([process.execPath, ...words]);
