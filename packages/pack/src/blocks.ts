@@ -17,10 +17,11 @@ function* slices(bytes: Uint8Array): Iterable<Uint8Array> {
   for (let start = 0; start <= bytes.length; start += BLOCK_BYTES) yield bytes.subarray(start, start + BLOCK_BYTES);
 }
 
-async function* recut(chunks: Iterable<Uint8Array> | AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
+async function* recut(chunks: Iterable<Uint8Array> | AsyncIterable<Uint8Array | string>): AsyncIterable<Uint8Array> {
   let held: Uint8Array[] = [];
   let size = 0;
-  for await (const chunk of chunks) {
+  for await (const piece of chunks) {
+    const chunk = typeof piece === "string" ? Buffer.from(piece) : piece;
     held.push(chunk);
     size += chunk.length;
     if (size < BLOCK_BYTES) continue;

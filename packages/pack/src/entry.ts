@@ -1,5 +1,5 @@
-/** Text, bytes, a stream of bytes, or a file on disk. Streams and files are never held whole. */
-export type Content = string | Uint8Array | AsyncIterable<Uint8Array> | { file: string };
+/** Text, bytes, a stream of either, or a file on disk. Streams and files are never held whole. */
+export type Content = string | Uint8Array | AsyncIterable<Uint8Array | string> | { file: string };
 
 /** A file of a pack, by its path from the root. One with no content is a directory. */
 export interface Entry {

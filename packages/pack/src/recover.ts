@@ -43,7 +43,9 @@ export function withoutBackupSuffix(path: string): string {
 
 /** A producer that is still writing may have made the folder again. That is kept too, and its new path returned. */
 export async function putBack(backup: string, pack: string): Promise<string | undefined> {
-  const late = existsSync(pack) ? siblingOf(pack, "late") : undefined;
+  // Another command may have taken a seal that is under way for an interrupted one, and put it back already.
+  if (!existsSync(backup)) return undefined;
+  const late = lstatSync(pack, { throwIfNoEntry: false })?.isDirectory() ? siblingOf(pack, "late") : undefined;
   if (late) await renamePatiently(pack, late);
   await renamePatiently(backup, pack);
   return late;

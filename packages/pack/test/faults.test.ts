@@ -1,4 +1,13 @@
-import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { UsageError } from "@evidence/core/errors";
@@ -178,7 +187,7 @@ describe.skipIf(process.platform === "win32")("kill -9", () => {
   });
 });
 
-describe("a producer that writes during a seal", () => {
+describe("during a seal", () => {
   function sealWith(dir, operation, nth, act) {
     const warnings = [];
     let seen = 0;
@@ -191,7 +200,7 @@ describe("a producer that writes during a seal", () => {
   test.each([
     ["late.log", "`late.log` appeared"],
     ["tests/pay/pay.md", "`tests/pay/pay.md` changed"],
-  ])("to %s stops it", async (path, message) => {
+  ])("a write to %s stops it", async (path, message) => {
     const dir = scratch(LIVE);
     const file = join(dir, "a.evidence", path);
     await expect(sealWith(dir, "rename", 1, () => appendFileSync(file, "late")).outcome).rejects.toThrow(message);
@@ -199,7 +208,7 @@ describe("a producer that writes during a seal", () => {
     expect(readdirSync(dir)).toEqual(["a.evidence"]);
   });
 
-  test("and makes the folder again loses neither", async () => {
+  test("a producer that makes the folder again loses neither", async () => {
     const dir = scratch(LIVE);
     const { outcome, warnings } = sealWith(dir, "rename", 2, () => writeFiles(dir, { "a.evidence/late.log": "late" }));
     await expect(outcome).rejects.toThrow("a.evidence");
@@ -207,7 +216,23 @@ describe("a producer that writes during a seal", () => {
     expect(contentsOf(warnings[0].split("kept in ")[1])).toEqual({ "late.log": "late" });
   });
 
-  test("after the last check keeps its file", async () => {
+  test("a reader that puts the directory back stops it, and loses nothing", async () => {
+    const dir = scratch(LIVE);
+    const pack = join(dir, "a.evidence");
+    const restore = () =>
+      renameSync(
+        join(
+          dir,
+          readdirSync(dir).find((name) => name.includes(".bak-")),
+        ),
+        pack,
+      );
+    await expect(sealWith(dir, "rename", 2, restore).outcome).rejects.toThrow("a.evidence");
+    expect(contentsOf(pack)).toEqual((await cleanSeal()).live);
+    expect(readdirSync(dir)).toEqual(["a.evidence"]);
+  });
+
+  test("a file written after the last check is kept", async () => {
     const { outcome, warnings } = sealWith(scratch(LIVE), "rename", 3, ([backup]) =>
       writeFileSync(join(backup, "late.log"), "late"),
     );

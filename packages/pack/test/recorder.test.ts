@@ -36,7 +36,7 @@ describe.each([{ direct: false }, { direct: true }])("%j", (options) => {
           { id: "submit", failure },
           { id: "total", status: "broken", expected: "1", actual: "2" },
         ],
-        logs: [{ name: "console", content: Readable.from([Buffer.from("hello")]) }],
+        logs: [{ name: "console", content: Readable.from([Buffer.from("hel"), "lo"]) }],
         video: { url: "https://example.com/v" },
         attachments: { "page.html": "<p>" },
         extra: { owner: "me", status: "passed" },

@@ -1,9 +1,10 @@
+import { resolve } from "node:path";
 import { UsageError } from "@evidence/core/errors";
 import type { Result } from "@evidence/core/generated/result";
 import { isRun, type Run, type StoredMetric } from "@evidence/core/generated/run";
 import { shaped } from "../documents";
 import type { Content, Entry } from "../entry";
-import { Names, withoutTrailingSlash } from "../names";
+import { Names } from "../names";
 import type { FinalizeOptions, Sealed } from "../seal/finalize";
 import { refuseEarlyEnd, timeText } from "../time";
 import { type RunDescription, startOf } from "./run";
@@ -38,7 +39,8 @@ export async function startRun(
   description: RunDescription,
   options: RecorderOptions = {},
 ): Promise<Recorder> {
-  const pack = withoutTrailingSlash(path);
+  // Tests may change the working directory.
+  const pack = resolve(path);
   const { run, entries } = await startOf(pack, description);
   const target = await (options.direct ? directTarget : liveTarget)(pack, run, entries);
   return recorder(pack, run, target, entries);
