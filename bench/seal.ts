@@ -5,7 +5,9 @@ import { appendFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "n
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { yamlText } from "@evidence/pack/yaml-text";
-import { type Figures, race } from "./race";
+import { race, type Figures as WallFigures } from "./race";
+
+type Figures = WallFigures & { cpuSeconds: number };
 
 const BIN = join(import.meta.dirname, "../packages/cli/dist/bin.js");
 const VIDEO_MIB = 3 * 1024;
@@ -13,6 +15,9 @@ const MOST_MEGABYTES = 300;
 const [FEW, MANY] = [10_000, 100_000];
 /** Quadratic work would make a test ten times as dear in the larger run. */
 const MOST_GROWTH = 2;
+/** Growth is judged by processor time: waiting for the disk to delete files varies too much. */
+const CPU_PROBE =
+  'data:text/javascript,process.on("exit", () => console.error("cpu", JSON.stringify(process.cpuUsage())))';
 
 /** Each result needs a hash spliced in to be sealed, and an environment to be merged. */
 function writeLivePack(path: string, runId: string, tests: number): void {
@@ -32,10 +37,20 @@ function writeLivePack(path: string, runId: string, tests: number): void {
 function measure(tests: number, videoMib: number): Record<string, Figures> {
   const cwd = mkdtempSync(join(tmpdir(), "evidence-bench-"));
   function timed(command: string, says: string): Figures {
-    const check = (output: string) => assert(output.includes(says), output);
-    const [figures] = race(process.execPath, [{ args: [BIN, ...command.split(" ")], check }], 1, cwd);
+    let cpuSeconds = Number.NaN;
+    function check(output: string): void {
+      assert(output.includes(says), output);
+      const { user, system }: NodeJS.CpuUsage = JSON.parse(output.slice(output.lastIndexOf("cpu ") + 4));
+      cpuSeconds = (user + system) / 1e6;
+    }
+    const [figures] = race(
+      process.execPath,
+      [{ args: ["--import", CPU_PROBE, BIN, ...command.split(" ")], check }],
+      1,
+      cwd,
+    );
     assert(figures);
-    return figures;
+    return { ...figures, cpuSeconds };
   }
   try {
     writeLivePack(join(cwd, "a"), "a", tests);
@@ -56,8 +71,10 @@ function measure(tests: number, videoMib: number): Record<string, Figures> {
   }
 }
 
-function report(what: string, { seconds, megabytes }: Figures, target: string, isMet: boolean): void {
-  console.log(`${what}: ${seconds.toFixed(1)} s, ${megabytes.toFixed(0)} MB; ${target}: ${isMet ? "met" : "MISSED"}`);
+function report(what: string, { seconds, cpuSeconds, megabytes }: Figures, target: string, isMet: boolean): void {
+  console.log(
+    `${what}: ${seconds.toFixed(1)} s (CPU ${cpuSeconds.toFixed(1)} s), ${megabytes.toFixed(0)} MB; ${target}: ${isMet ? "met" : "MISSED"}`,
+  );
   if (!isMet) process.exitCode = 1;
 }
 
@@ -67,7 +84,7 @@ for (const [command, figures] of Object.entries(measure(1, VIDEO_MIB))) {
 }
 const few = measure(FEW, 0);
 for (const [command, figures] of Object.entries(measure(MANY, 0))) {
-  const growth = figures.seconds / MANY / ((few[command]?.seconds ?? Number.NaN) / FEW);
+  const growth = figures.cpuSeconds / MANY / ((few[command]?.cpuSeconds ?? Number.NaN) / FEW);
   const target = `a test costs ${growth.toFixed(2)} times what it does among ${FEW}, at most ${MOST_GROWTH}`;
   report(`${command}, ${MANY} tests`, figures, target, growth <= MOST_GROWTH);
 }
