@@ -7,9 +7,9 @@ import { Interrupt, interruptible } from "@evidence/run/process/interrupt";
 import { defineCommand } from "../command";
 import { note } from "../console";
 import { show } from "../judging";
-import { RUN_FLAGS, type RunSettings } from "../run-flags";
-import { type JudgedPass, runPass } from "../run-pass";
-import { clearTheWay, openSession, type Session } from "../run-session";
+import { RUN_FLAGS, type RunSettings } from "../run/flags";
+import { type JudgedPass, runPass } from "../run/pass";
+import { clearTheWay, type Setup, setUp } from "../run/setup";
 
 const EXIT_NEEDS_OPERATOR = 4;
 
@@ -24,9 +24,9 @@ export default defineCommand({
   ],
 
   async run(invocation) {
-    const session = await openSession(invocation);
-    const { fix } = session.settings;
-    return interruptible((signal) => (fix ? runLoop(session, fix, signal) : runOnce(session, signal)));
+    const setup = await setUp(invocation);
+    const { fix } = setup.settings;
+    return interruptible((signal) => (fix ? runLoop(setup, fix, signal) : runOnce(setup, signal)));
   },
 
   async refused({ flags }) {
@@ -34,10 +34,10 @@ export default defineCommand({
   },
 });
 
-async function runOnce(session: Session, signal: AbortSignal): Promise<number> {
+async function runOnce(setup: Setup, signal: AbortSignal): Promise<number> {
   try {
-    const pass = await runPass(session, { signal });
-    await showPass(pass, session);
+    const pass = await runPass(setup, { signal });
+    await showPass(pass, setup);
     return combinedExitCode(pass.judgements.map(({ verdict }) => verdict));
   } catch (error) {
     if (!(error instanceof Interrupt)) throw error;
@@ -46,12 +46,12 @@ async function runOnce(session: Session, signal: AbortSignal): Promise<number> {
   }
 }
 
-async function runLoop(session: Session, fix: NonNullable<RunSettings["fix"]>, signal: AbortSignal): Promise<number> {
+async function runLoop(setup: Setup, fix: NonNullable<RunSettings["fix"]>, signal: AbortSignal): Promise<number> {
   const [{ fixLoop }, { workTreeOf }] = await Promise.all([
     import("@evidence/run/fix/loop"),
     import("@evidence/run/fix/git"),
   ]);
-  const { context, checks, protect, checksFile, judging, flags, out } = session;
+  const { context, checks, protect, checksFile, judging, flags, out } = setup;
   const baseline = (flags.baseline ?? []).filter((input) => !isUrl(input));
   const { last, needsOperator } = await fixLoop({
     fixer: {
@@ -66,13 +66,13 @@ async function runLoop(session: Session, fix: NonNullable<RunSettings["fix"]>, s
     },
     maxPasses: fix.maxPasses,
     baseline: judging.baseline?.tests ?? [],
-    runPass: (number, veto) => runPass(session, { signal, number, veto }),
+    runPass: (number, veto) => runPass(setup, { signal, number, veto }),
   });
-  if (last) await showPass(last, session);
+  if (last) await showPass(last, setup);
   if (needsOperator === undefined) return 0;
   note(`needs-operator: ${needsOperator}`);
   return EXIT_NEEDS_OPERATOR;
 }
 
-const showPass = ({ judgements, facts, preamble }: JudgedPass, { judging }: Session) =>
+const showPass = ({ judgements, facts, preamble }: JudgedPass, { judging }: Setup) =>
   show(judgements, judging, { facts, preamble });

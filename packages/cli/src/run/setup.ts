@@ -6,18 +6,18 @@ import { CHECKS_FILE, oneCommand } from "@evidence/run/check";
 import { DEFAULT_OUT, OutputFolder } from "@evidence/run/output-folder";
 import type { RunContext } from "@evidence/run/run-checks";
 import type { Timeout } from "@evidence/run/timeout";
-import type { Invocation } from "./command";
-import { note } from "./console";
-import { readWritten } from "./files";
-import { importOptions } from "./import-flags";
-import { type Judging, prepareJudging } from "./judging";
-import { choosePolicies } from "./policies";
-import { type RUN_FLAGS, type RunFlags, type RunSettings, runSettings, trialCommand } from "./run-flags";
-import { reportReader, tolerates } from "./run-reports";
-import { setAside } from "./stale";
+import type { Invocation } from "../command";
+import { note } from "../console";
+import { readWritten } from "../files";
+import { importOptions } from "../import-flags";
+import { type Judging, prepareJudging } from "../judging";
+import { choosePolicies } from "../policies";
+import { setAside } from "../stale";
+import { type RUN_FLAGS, type RunFlags, type RunSettings, runSettings, trialCommand } from "./flags";
+import { reportReader, tolerates } from "./reports";
 
 /** All that `evidence run` reads once, before any check runs. */
-export interface Session extends Checks {
+export interface Setup extends Checks {
   flags: RunFlags;
   settings: RunSettings;
   checksFile: string;
@@ -35,7 +35,7 @@ export async function clearTheWay({ out: named = DEFAULT_OUT, policy }: RunFlags
   return { out, choice, replaced: setAside(out.path, choice.ids) };
 }
 
-export async function openSession(invocation: Invocation<typeof RUN_FLAGS>): Promise<Session> {
+export async function setUp(invocation: Invocation<typeof RUN_FLAGS>): Promise<Setup> {
   const { flags, rest } = invocation;
   const { out, choice, replaced } = await clearTheWay(flags);
   // The baseline may be the earlier run's pack, so that is set aside only once it has been read.
@@ -51,7 +51,7 @@ export async function openSession(invocation: Invocation<typeof RUN_FLAGS>): Pro
   out.create();
 
   const cwd = process.cwd();
-  const context: Session["context"] = {
+  const context: Setup["context"] = {
     cwd,
     env: withoutKey(process.env, judging.proof.keyVariable),
     jobs: settings.jobs,

@@ -8,10 +8,10 @@ import { renamePatiently, siblingOf } from "@evidence/pack/atomic";
 import type { Pass, Veto } from "@evidence/run/fix/loop";
 import { PACK_NAME } from "@evidence/run/output-folder";
 import { type CheckRun, checkEntries, runChecks } from "@evidence/run/run-checks";
-import { importOptions, whatWasRead } from "./import-flags";
-import { openInput } from "./input";
-import { judgeAll, record } from "./judging";
-import type { Session } from "./run-session";
+import { importOptions, whatWasRead } from "../import-flags";
+import { openInput } from "../input";
+import { judgeAll, record } from "../judging";
+import type { Setup } from "./setup";
 
 interface Judged {
   facts: PackFacts;
@@ -30,22 +30,22 @@ interface PassOptions {
 }
 
 /** Runs the checks, seals them, judges the pack and writes the verdicts. */
-export function runPass(session: Session, { signal, number, veto }: PassOptions): Promise<JudgedPass> {
-  const { checks, context, judging, out, trialCommand } = session;
+export function runPass(setup: Setup, { signal, number, veto }: PassOptions): Promise<JudgedPass> {
+  const { checks, context, judging, out, trialCommand } = setup;
   const directory = number ? out.ofPass(number) : out.path;
   const pack = join(directory, PACK_NAME);
   return runChecks(checks, { ...context, signal }, async (run) => {
-    const first = await sealAndJudge(run, pack, session);
+    const first = await sealAndJudge(run, pack, setup);
     const objection = first.passed ? veto?.(first.facts.tests) : undefined;
     const judged = objection
-      ? await sealAndJudge({ ...run, records: [...run.records, objection] }, pack, session)
+      ? await sealAndJudge({ ...run, records: [...run.records, objection] }, pack, setup)
       : first;
     if (signal.aborted) rmSync(pack);
     signal.throwIfAborted();
 
     const previous = number && number > 1 ? out.ofPass(number - 1) : undefined;
     const written = [pack, ...(await record(judged.judgements, directory, judging, { previous }))];
-    for (const path of written) session.replaced(number ? await copyInto(out.path, path) : path);
+    for (const path of written) setup.replaced(number ? await copyInto(out.path, path) : path);
     return {
       ...judged,
       objection,
@@ -58,7 +58,7 @@ export function runPass(session: Session, { signal, number, veto }: PassOptions)
 }
 
 /** The sealed file is what is judged, so that anyone who holds it gets the same verdict. */
-async function sealAndJudge(run: CheckRun, pack: string, { flags, judging }: Session): Promise<Judged> {
+async function sealAndJudge(run: CheckRun, pack: string, { flags, judging }: Setup): Promise<Judged> {
   const imported = await importReports(run.reports, {
     ...importOptions(flags),
     runId: flags["run-id"] ?? `run-${run.times.started.replace(/[-:]|\.\d+/g, "")}-${randomBytes(3).toString("hex")}`,

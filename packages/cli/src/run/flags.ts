@@ -1,9 +1,9 @@
 import { UsageError } from "@evidence/core/errors";
 import { DEFAULT_PASSES, DEFAULT_TIMEOUT } from "@evidence/run/limits";
 import { parseTimeout, TIMEOUT_HINT, type Timeout } from "@evidence/run/timeout";
-import type { FlagValues, Invocation } from "./command";
-import { IMPORT_FLAGS } from "./import-flags";
-import { commandLine, JUDGING_FLAGS } from "./judging";
+import type { FlagValues, Invocation } from "../command";
+import { IMPORT_FLAGS } from "../import-flags";
+import { commandLine, JUDGING_FLAGS } from "../judging";
 
 export const RUN_FLAGS = {
   checks: { value: "file", help: "The checks file; by default evidence.checks.yaml" },

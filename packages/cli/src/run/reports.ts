@@ -8,7 +8,7 @@ import { examine } from "@evidence/core/judge/examine";
 import { type ImportOptions, importReports } from "@evidence/import/import-reports";
 import { search } from "@evidence/import/inputs/search";
 import type { ReportReader } from "@evidence/run/reports";
-import type { Judging } from "./judging";
+import type { Judging } from "../judging";
 
 export const reportReader = (cwd: string, options: ImportOptions): ReportReader => ({
   async find(pattern) {
