@@ -156,10 +156,14 @@ describe.skipIf(process.platform === "win32")("kill -9", () => {
     expect(readdirSync(cwd)).toEqual(["a.evidence"]);
   });
 
-  test.each([["validate"], ["index"]])("with the directory aside: `%s` puts it back", async (command) => {
+  test.each([
+    ["validate", 0],
+    ["index", 0],
+    ["verdict", 3],
+  ])("with the directory aside: `%s` puts it back", async (command, code) => {
     const cwd = scratch(LIVE);
     await killed("rename:2", FINALIZE, cwd);
-    expect(await evidence([command, "a.evidence"], { cwd })).toMatchObject({ code: 0 });
+    expect(await evidence([command, "a.evidence"], { cwd })).toMatchObject({ code });
     expect(contentsOf(join(cwd, "a.evidence"))).toMatchObject((await cleanSeal()).live);
   });
 

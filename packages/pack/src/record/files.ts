@@ -29,6 +29,6 @@ export function* testEntries(test: TestDescription): Iterable<Entry> {
 
 const fileOf = ({ name, file }: LogDescription): string => file ?? `${name}.log`;
 
-export const logsMetaOf = (logs: readonly LogDescription[]) => ({
+const logsMetaOf = (logs: readonly LogDescription[]) => ({
   logs: logs.map((log) => ({ name: log.name, file: fileOf(log), format: log.format ?? "text" })),
 });
