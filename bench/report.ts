@@ -8,7 +8,7 @@ import { chromium } from "playwright-core";
 import { race } from "./race";
 import { casesOf, writeJunit } from "./workloads";
 
-const BIN = join(import.meta.dirname, "../packages/cli/dist/bin.js");
+const BIN = join(import.meta.dirname, "../packages/cli/dist/bin.cjs");
 const cwd = mkdtempSync(join(tmpdir(), "evidence-bench-"));
 const file = join(cwd, "report.html");
 

@@ -9,7 +9,7 @@ import { race, type Figures as WallFigures } from "./race";
 
 type Figures = WallFigures & { cpuSeconds: number };
 
-const BIN = join(import.meta.dirname, "../packages/cli/dist/bin.js");
+const BIN = join(import.meta.dirname, "../packages/cli/dist/bin.cjs");
 const VIDEO_MIB = 3 * 1024;
 const MOST_MEGABYTES = 300;
 const [FEW, MANY] = [10_000, 100_000];

@@ -10,7 +10,7 @@ import { installAllure, nodeForBothSides } from "./peer";
 import { type Contender, type Figures, race } from "./race";
 import { casesOf, type Totals, totalsOf, writeJunit, writePack } from "./workloads";
 
-const BIN = join(import.meta.dirname, "../packages/cli/dist/bin.js");
+const BIN = join(import.meta.dirname, "../packages/cli/dist/bin.cjs");
 const node = nodeForBothSides();
 const allure = installAllure(node);
 const cwd = mkdtempSync(join(tmpdir(), "evidence-bench-"));

@@ -46,7 +46,6 @@ function writeValidator(file: string, name: string): void {
     format: "esm",
     minify: true,
   });
-  writeFileSync(join(outDir, `${name}.validator.d.ts`), "export declare const validate: unknown;\n");
 }
 
 async function writeTypes(file: string, name: string): Promise<void> {
@@ -62,12 +61,13 @@ async function writeTypes(file: string, name: string): Promise<void> {
       resolve: { file: { read: ({ url }: { url: string }) => schemaOf(url.slice(url.lastIndexOf("/") + 1)) } },
     },
   });
-  const source = [
+  const declaration = [
     'import type { Validator } from "../shape";',
-    `import { validate } from "./${name}.validator.js";`,
-    types,
-    `export const is${schema.title} = validate as Validator<${schema.title}>;\n`,
+    `import type { ${schema.title} } from "./${name}";`,
+    `export declare const validate: Validator<${schema.title}>;\n`,
   ];
+  writeFileSync(join(outDir, `${name}.validator.d.ts`), declaration.join("\n"));
+  const source = [types, `export { validate as is${schema.title} } from "./${name}.validator.js";\n`];
   writeFileSync(join(outDir, `${name}.ts`), source.join("\n"));
 }
 

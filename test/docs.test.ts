@@ -2,7 +2,7 @@ import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, sy
 import { delimiter, dirname, join } from "node:path";
 import { lintPolicy } from "@evidence/policy";
 import { describe, expect, test } from "vitest";
-import { evidence, PLAIN_ENV, ROOT, scratch, spawned, writeFiles } from "./support/cli";
+import { BIN, evidence, PLAIN_ENV, ROOT, scratch, spawned, writeFiles } from "./support/cli";
 
 const filesIn = (folder, pattern) =>
   readdirSync(join(ROOT, folder), { recursive: true })
@@ -25,9 +25,12 @@ function workbench() {
   mkdirSync(join(home, "node_modules"));
   symlinkSync(join(ROOT, "packages"), join(home, "node_modules/@evidence"));
   symlinkSync(join(ROOT, "node_modules/zod"), join(home, "node_modules/zod"));
-  for (const [name, folder] of Object.entries({ evidence: "cli", "evidence-conformance": "conformance" })) {
+  for (const [name, script] of Object.entries({
+    evidence: BIN,
+    "evidence-conformance": join(ROOT, "packages/conformance/dist/bin.js"),
+  })) {
     writeFiles(home, {
-      [`bin/${name}`]: `#!/bin/sh\nexec node "${join(ROOT, "packages", folder, "dist/bin.js")}" "$@"\n`,
+      [`bin/${name}`]: `#!/bin/sh\nexec node "${script}" "$@"\n`,
     });
     chmodSync(join(home, "bin", name), 0o755);
   }

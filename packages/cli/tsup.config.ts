@@ -1,3 +1,3 @@
 import { bundle } from "../../scripts/bundle";
 
-export default bundle({ entry: ["src/index.ts", "src/bin.ts"], fromRoot: ["schemas"] });
+export default bundle({ entry: ["src/index.ts"], fromRoot: ["schemas"] });

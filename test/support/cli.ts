@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 
 export const ROOT = join(import.meta.dirname, "../..");
-export const BIN = join(ROOT, "packages/cli/dist/bin.js");
+export const BIN = join(ROOT, "packages/cli/dist/bin.cjs");
 
 /** The environment of a machine that is not a CI runner, so that results do not depend on where the tests run. */
 export const PLAIN_ENV = Object.fromEntries(

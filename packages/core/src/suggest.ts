@@ -3,7 +3,7 @@ import { distance } from "fastest-levenshtein";
 const MOST_SUGGESTIONS = 3;
 
 /** The known names that `name` may be a slip for, the closest first. */
-export function closest(name: string, known: Iterable<string>): string[] {
+function closest(name: string, known: Iterable<string>): string[] {
   const typed = name.slice(0, 200).toLowerCase();
   const tolerance = Math.max(2, Math.floor(typed.length / 3));
   const overlaps = (other: string) =>

@@ -11,7 +11,7 @@ import { checkPolicy } from "../lint/policy";
 import type { Policy } from "../policy";
 import { PolicyUsageError, stopsJudging } from "../policy-error";
 import { pathText, shown } from "../shape";
-import { CHECKS_ALONE, defaultPolicy } from "./default-policy";
+import { defaultPolicy } from "./default-policy";
 
 /** Stands in for the pack's snapshot. `CORE_CATALOG` may be among them, and changes nothing. */
 export type Catalogs = Catalog | readonly Catalog[] | null | undefined;
@@ -25,7 +25,7 @@ export function withCatalog(facts: PackFacts, catalogs: Catalogs): PackFacts {
 }
 
 export function requireSound(policy: Policy, facts: PackFacts): void {
-  if (policy === CHECKS_ALONE && policy === defaultPolicy(facts)) return;
+  if (policy === defaultPolicy(facts)) return;
   const { sha256: _, ...document } = policy ?? {};
   const source = typeof document.policy === "string" ? document.policy : "policy";
   const diagnostics = checkPolicy(document, facts.catalog?.catalog ?? null).map(({ code, path, message, hint }) =>

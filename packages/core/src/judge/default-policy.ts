@@ -1,6 +1,7 @@
 import type { PackFacts } from "../facts";
 import type { Policy } from "../policy";
 
+// Stored verdicts name these policies by hash, so neither may ever change.
 const ON_TESTS: Policy = {
   policy: "default",
   // `tests-ran` fails a run with nothing in it, which is clearer than three errors.
@@ -14,7 +15,7 @@ const ON_TESTS: Policy = {
 };
 
 /** Its gates are those of the pack's checks. No written policy may be this empty. */
-export const CHECKS_ALONE: Policy = { policy: "default", gates: [] };
+const CHECKS_ALONE: Policy = { policy: "default", gates: [] };
 
 /** The policy for a run that names none. */
 export function defaultPolicy({ checks, tests }: PackFacts): Policy {

@@ -34,7 +34,7 @@ export const namedTest = (test: Test, message?: string): Offender => ({
 const textOrNothing = (value: unknown) => (typeof value === "string" ? value : undefined);
 
 /** The test with what went wrong in it: from its first failure record, else from its first failing step. */
-export function failingTest(test: Test, { facts }: Subject): Offender {
+function failingTest(test: Test, { facts }: Subject): Offender {
   const [note] = facts.failureNotes.get(test.id) ?? [];
   const step = test.steps.find(({ status }) => status === "failed" || status === "broken");
   return {

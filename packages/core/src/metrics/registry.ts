@@ -11,7 +11,7 @@ import { TEST_METRICS } from "./tests";
 
 export const PRODUCER_PREFIX = "metrics.";
 
-export const BUILT_IN_METRICS: Metrics = {
+const BUILT_IN_METRICS: Metrics = {
   ...TEST_METRICS,
   ...POSTCONDITION_METRICS,
   ...RUN_METRICS,

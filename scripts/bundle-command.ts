@@ -1,0 +1,55 @@
+// Builds the `evidence` command for a quick start: one CommonJS file, with each large library in a file of its own that
+// is read only when it is first used. decisions/bundling.md says why.
+import { writeFileSync } from "node:fs";
+import { basename } from "node:path";
+import { type BuildOptions, build, type Plugin } from "esbuild";
+import { thirdPartyLicenses } from "./licenses";
+
+const LARGE = /^(@marcbachmann\/cel-js|re2js|yaml|js-yaml|fflate|execa|ajv(\/dist\/2020)?)$|\.validator\.js$/;
+
+const OPTIONS = {
+  bundle: true,
+  platform: "node",
+  format: "cjs",
+  target: "node20.19",
+  mainFields: ["module", "main"],
+  minify: true,
+  metafile: true,
+  define: { "import.meta.dirname": "__dirname" },
+  logLevel: "error",
+} satisfies BuildOptions;
+
+/** esbuild copies a module's own keys when it is imported, and leaves its prototype alone. */
+const standIn = (file: string) => `
+  let loaded;
+  const get = (_, name) => (name === "__esModule" ? undefined : (loaded ??= require("./lib/${file}.cjs"))[name]);
+  module.exports = Object.create(new Proxy({}, { get }));`;
+
+/** By the name of its output, the file that each large library starts at. */
+const libraries: Record<string, string> = {};
+
+const onFirstUse: Plugin = {
+  name: "on-first-use",
+  setup({ onResolve, onLoad, resolve }) {
+    onResolve({ filter: LARGE }, async ({ path, kind, resolveDir, pluginData }) => {
+      if (pluginData) return undefined;
+      const name = path.startsWith("ajv") ? path.replaceAll("/", "-") : basename(path, ".js");
+      libraries[name] = (await resolve(path, { kind, resolveDir, pluginData: "real" })).path;
+      return { path: name, namespace: "large", sideEffects: false };
+    });
+    onResolve({ filter: /./, namespace: "large" }, ({ path }) => ({ path, external: true }));
+    onLoad({ filter: /./, namespace: "large" }, ({ path }) => ({ contents: standIn(path) }));
+  },
+};
+
+const command = await build({
+  ...OPTIONS,
+  entryPoints: ["src/bin.ts"],
+  outfile: "dist/bin.cjs",
+  plugins: [onFirstUse],
+});
+const large = await build({ ...OPTIONS, entryPoints: libraries, outdir: "dist/lib", outExtension: { ".js": ".cjs" } });
+
+// The command reaches all that the library does.
+const outputs = { ...command.metafile.outputs, ...large.metafile.outputs };
+writeFileSync("dist/THIRD-PARTY-LICENSES.txt", thirdPartyLicenses({ inputs: {}, outputs }));
