@@ -1,7 +1,7 @@
 import { scratch } from "../../../test/support/cli";
 import { importReports } from "../src/import-reports";
 
-export const ENV = { SOURCE_DATE_EPOCH: "1772355600" };
+const ENV = { SOURCE_DATE_EPOCH: "1772355600" };
 
 const asText = (content) =>
   typeof content === "string" || content instanceof Uint8Array ? content : JSON.stringify(content, null, 1);

@@ -1,6 +1,6 @@
 import { examine } from "@evidence/core";
 
-export const AT = "2026-03-01T09:05:00.000Z";
+const AT = "2026-03-01T09:05:00.000Z";
 
 const loaded = (value) => (value ? { state: "read", value } : { state: "absent" });
 
@@ -52,7 +52,7 @@ export const judged = (facts, policy, baseline = undefined) =>
 
 export const GREEN = { id: "green", metric: "totals.failed", equals: 0 };
 
-export const covering = (covered, total, path = "src/cart.ts") => [
+const covering = (covered, total, path = "src/cart.ts") => [
   { path, lines: { covered, total }, branches: { covered: 0, total: 0 } },
 ];
 

@@ -27,7 +27,7 @@ export const project = (checks, files = {}, others = {}) =>
     ),
   );
 
-export function git(cwd, ...args) {
+function git(cwd, ...args) {
   const { status, stderr } = spawnSync("git", args, { cwd, encoding: "utf8", env: PLAIN_ENV });
   if (status !== 0) throw new Error(stderr);
 }
