@@ -78,10 +78,12 @@ export async function importReports(inputs: readonly string[], options: ImportOp
           `the pack would replace ${path}, which is one of its inputs`,
           "Give the pack a name of its own, such as run.evidence.",
         );
-      const [{ writeSealed }, { entriesOf }] = await Promise.all([
+      const [{ refuseOverwriting }, { writeSealed }, { entriesOf }] = await Promise.all([
+        import("@evidence/pack/output"),
         import("@evidence/pack/zip"),
         import("./run/entries"),
       ]);
+      await refuseOverwriting(target, path);
       await writeSealed(target, entriesOf(contents), { time: contents.run.started });
     },
   };

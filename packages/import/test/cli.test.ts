@@ -210,3 +210,19 @@ describe("real runners", () => {
     expect([run.code, Object.values((await judged(cwd, "report")).actual)]).toEqual([1, expected]);
   });
 });
+
+test("a pack replaces an older pack, and no other file", async () => {
+  const failing = junit('<testcase name="a"><failure/></testcase>');
+  const cwd = project({ "r/1.xml": failing, "r/2.xml": junit('<testcase name="b"/>') });
+  for (const out of ["a.zip", "a.zip", "b.evidence"])
+    expect((await evidence(["import", "r/2.xml", "-o", out], { cwd })).code).toBe(0);
+  for (const args of [
+    ["verdict", "--pack", "r/1.xml", "r/2.xml"],
+    ["verdict", "--pack", "r/1.xml", "a.zip", "b.evidence"],
+    ["import", "-o", "r", "r/2.xml"],
+  ]) {
+    const { code, stderr } = await evidence(args, { cwd });
+    expect([code, stderr]).toEqual([2, expect.stringContaining(`${args[2]} exists and is not a sealed pack`)]);
+  }
+  expect(readFileSync(join(cwd, "r/1.xml"), "utf8")).toBe(failing);
+});

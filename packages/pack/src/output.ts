@@ -1,4 +1,4 @@
-import { lstatSync } from "node:fs";
+import { closeSync, lstatSync, openSync, readSync, statSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { UsageError } from "@evidence/core/errors";
 import { removeQuietly, renamePatiently, siblingOf } from "./atomic";
@@ -9,6 +9,28 @@ import { naming } from "./fs-errors";
 export function refuseExisting(path: string): void {
   if (!lstatSync(path, { throwIfNoEntry: false })) return;
   throw new UsageError(`${path} exists already`, "Choose another path for the new pack, or delete that one.");
+}
+
+/** A new pack may replace an older one, and nothing else: `--pack reports/*.xml` takes the first report for the path. */
+export function refuseOverwriting(path: string, shown = path): Promise<void> {
+  return naming(`cannot write ${shown}`, () => {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats || (stats.isFile() && (path.endsWith(".evidence") || stats.size === 0 || isZip(path)))) return;
+    throw new UsageError(
+      `${shown} exists and is not a sealed pack, so it is not replaced`,
+      "Give the pack a name of its own, such as run.evidence.",
+    );
+  });
+}
+
+function isZip(path: string): boolean {
+  const [file, start] = [openSync(path, "r"), Buffer.alloc(4)];
+  try {
+    readSync(file, start);
+    return start.toString("latin1") === "PK\x03\x04";
+  } finally {
+    closeSync(file);
+  }
 }
 
 /** Creates the live pack at `path`, whole or not at all. */

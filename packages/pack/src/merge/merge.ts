@@ -10,7 +10,7 @@ import { entriesOf, pathsIn } from "../copy";
 import { naming } from "../fs-errors";
 import { withoutTrailingSlash } from "../names";
 import { type Observer, withDefaults } from "../observer";
-import { refuseExisting, writeLive } from "../output";
+import { refuseExisting, refuseOverwriting, writeLive } from "../output";
 import { recoverAt, restoreInterrupted } from "../recover";
 import { derive } from "../seal/derive";
 import { millisOf } from "../time";
@@ -51,7 +51,7 @@ export async function merge(paths: readonly string[], options: MergeOptions): Pr
 
 /**
  * For judging several packs as one: all must be finalized and valid, and every test is kept, a colliding one as a split
- * sibling. The sealed result replaces any file at `out`. Its bytes, and by default its run id, follow from the packs.
+ * sibling. The sealed result replaces any sealed pack at `out`. Its bytes, and by default its run id, follow from the packs.
  */
 export function mergeForVerdict(
   paths: readonly string[],
@@ -75,7 +75,8 @@ function run(paths: readonly string[], job: Job): Promise<MergeReport> {
     for (const path of paths) await restoreInterrupted(path);
     refuseOverlap(paths, out);
     await recoverAt(out);
-    if (!job.replaces) refuseExisting(out);
+    if (job.replaces) await refuseOverwriting(out);
+    else refuseExisting(out);
     return mergeOpened(paths, open, { ...job, out });
   }).finally(() => Promise.allSettled(opened.map((container) => container.close())));
 }
