@@ -12,8 +12,17 @@ export interface Sweep {
   removed: string[];
 }
 
+interface Leftover {
+  name: string;
+  pack: string;
+  isBackup: boolean;
+}
+
 // Strict about other names, so that somebody's `notes.bak-2024` is safe.
 const LEFTOVER = /^(.+\.evidence(?=\.\w+-[0-9a-f]+$)|.+(?=\.\w+-[0-9a-f]{16}$))\.(bak|tmp)-[0-9a-f]+$/s;
+
+/** A counter or a date, as in `a.evidence.bak-1`: somebody's own copy, which only an explicit sweep takes for a leftover. */
+const HANDMADE = /-(\d{1,3}|20\d{2,12})$/;
 
 /** Undoes every interrupted seal and merge directly in `parent`. None may be under way there. */
 export const sweepIncomplete = (parent: string): Promise<Sweep> => sweep(parent, () => true);
@@ -21,8 +30,10 @@ export const sweepIncomplete = (parent: string): Promise<Sweep> => sweep(parent,
 /** Before writing at `path`: puts back a pack that an interrupted seal left aside, and deletes what else it left. */
 export function recoverAt(path: string): Promise<Sweep> {
   const pack = resolve(path);
-  return sweep(dirname(pack), (name) => name === basename(pack));
+  return sweep(dirname(pack), (found) => isLeftOf(pack, found));
 }
+
+const isLeftOf = (path: string, { pack, name }: Leftover): boolean => pack === basename(path) && !HANDMADE.test(name);
 
 /**
  * Before reading `path`: puts back a pack that an interrupted seal left aside, and resolves to whether it did.
@@ -30,7 +41,7 @@ export function recoverAt(path: string): Promise<Sweep> {
  */
 export async function restoreInterrupted(path: string): Promise<boolean> {
   const pack = resolve(path);
-  const isAside = () => leftoversIn(dirname(pack)).some((found) => found.pack === basename(pack) && found.isBackup);
+  const isAside = () => leftoversIn(dirname(pack)).some((found) => isLeftOf(pack, found) && found.isBackup);
   if (holdsPack(pack) || !(await naming(`cannot look for ${path}`, isAside))) return false;
   return (await recoverAt(pack)).restored.length > 0;
 }
@@ -58,10 +69,10 @@ export async function retire(leftover: string, pack: string): Promise<string> {
   return retired;
 }
 
-function sweep(parent: string, wants: (pack: string) => boolean): Promise<Sweep> {
+function sweep(parent: string, wants: (found: Leftover) => boolean): Promise<Sweep> {
   return naming(`cannot clear up after an interrupted seal in ${parent}`, async () => {
     const done: Sweep = { restored: [], removed: [] };
-    for (const { name, pack, isBackup } of leftoversIn(parent).filter(({ pack }) => wants(pack))) {
+    for (const { name, pack, isBackup } of leftoversIn(parent).filter(wants)) {
       const [path, packPath] = [join(parent, name), join(parent, pack)];
       if (isBackup && !holdsPack(packPath)) {
         await putBack(path, packPath);
@@ -75,7 +86,7 @@ function sweep(parent: string, wants: (pack: string) => boolean): Promise<Sweep>
   });
 }
 
-function leftoversIn(parent: string) {
+function leftoversIn(parent: string): Leftover[] {
   try {
     return readdirSync(parent)
       .sort()

@@ -284,3 +284,12 @@ test("a sweep restores, drops, and leaves other people's files", async () => {
   });
   expect(await sweepIncomplete(join(dir, "none"))).toEqual({ restored: [], removed: [] });
 });
+
+test("a copy that somebody numbered or dated is neither deleted by a seal nor read in the pack's place", async () => {
+  const copies = ["a.evidence.bak-1", "a.evidence.bak-20260301", "b.evidence.bak-2"];
+  const run = 'evidence: "0.1"\nrun_id: r\ntitle: t\nstatus: running\nstarted: 2020-01-01T00:00:00Z\n';
+  const dir = scratch(Object.fromEntries(["a.evidence", ...copies].map((name) => [`${name}/run.yaml`, run])));
+  await finalize(join(dir, "a.evidence"));
+  expect(await restoreInterrupted(join(dir, "b.evidence"))).toBe(false);
+  expect(readdirSync(dir).sort()).toEqual(["a.evidence", ...copies]);
+});
