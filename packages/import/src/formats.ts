@@ -31,7 +31,7 @@ interface LineFormat extends Format {
   /** Matches the first line that is not blank or a comment. */
   start: RegExp;
   /** Matches any early line of a file with such a name, or one that the user named: runners print other things first. */
-  later?: { line: RegExp; names: RegExp };
+  later?: { line: RegExp; names: RegExp }[];
   load(): Promise<{ read(lines: Iterable<Line>, report: Report): void }>;
 }
 
@@ -82,6 +82,8 @@ export function isAllureFile(document: JsonObject, path: string): boolean {
   return has(document, "uuid") && has(document, "historyId", "stage");
 }
 
+const SAVED_OUTPUT = /(\.(jsonl?|ndjson|out|log|txt)|[\\/][^\\/.]+)$/i;
+
 const GO_EVENT =
   /^\{[^{]*"Action": ?"(start|run|output|pass|fail|skip|build-output|build-fail)"|^FAIL\s+\S+ \[(build|setup) failed\]/;
 
@@ -90,7 +92,7 @@ export const LINE_FORMATS: LineFormat[] = [
   { id: "lcov", name: "LCOV", kind: "coverage", start: /^\s*(TN|SF):/, load: () => import("./formats/lcov") },
   { id: "go-cover", name: "Go cover profile", kind: "coverage", start: /^mode: (set|count|atomic)\s*$/, load: () => import("./formats/go-cover") },
   { id: "go-test", name: "go test -json", kind: "tests", start: GO_EVENT, load: () => import("./formats/go-test"),
-    later: { line: GO_EVENT, names: /(\.(jsonl?|ndjson|out|log|txt)|[\\/][^\\/.]+)$/i } },
+    later: [{ line: GO_EVENT, names: SAVED_OUTPUT }] },
   { id: "tap", name: "TAP", kind: "tests", start: /^\s*(TAP version \d+|1\.\.\d+\s*(#|$)|(not )?ok (\d+\b|- )|Bail out!)/, load: () => import("./formats/tap"),
-    later: { line: /^(TAP version \d+|1\.\.\d+\s*(#|$)|(not )?ok \d+\b|Bail out!)/, names: /\.tap$/i } },
+    later: [{ line: /^(TAP version \d+|1\.\.\d+\s*(#|$)|(not )?ok \d+\b|Bail out!)/, names: /\.tap$/i }, { line: /^TAP version \d+\s*$/, names: SAVED_OUTPUT }] },
 ];

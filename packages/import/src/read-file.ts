@@ -75,8 +75,8 @@ function lineFormatOf(head: string, { path, isNamed }: Candidate) {
   const first = lines.find((line) => !/^\s*($|[#>])/.test(line)) ?? "";
   return (
     LINE_FORMATS.find(({ start }) => start.test(first)) ??
-    LINE_FORMATS.find(
-      ({ later }) => later && (isNamed || later.names.test(path)) && lines.some((line) => later.line.test(line)),
+    LINE_FORMATS.find(({ later }) =>
+      later?.some(({ line, names }) => (isNamed || names.test(path)) && lines.some((text) => line.test(text))),
     )
   );
 }

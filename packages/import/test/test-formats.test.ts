@@ -242,7 +242,25 @@ describe("TAP", () => {
       "running\nTAP version 13\n1..1\nok 1 a\nTAP version 13\n1..1\nok 1 b\n",
       ["a: passed", "b: passed"],
     ],
+    [
+      "one of several joined streams died before its first test",
+      "TAP version 13\nTAP version 13\nok 1 a\n1..1\n",
+      ["a: passed", "run-error: The plan is missing"],
+    ],
   ]);
+  reads("out.log", [["a log that declares its version", "$ tape\nTAP version 13\nnot ok 1 a\n1..1\n", ["a: failed"]]]);
+
+  test.each([
+    ["Array#skip drops items", "failed"],
+    ["Stream #skipWhile() works", "failed"],
+    ["Query #skip() works", "failed"],
+    ["opens /app#todo", "failed"],
+    ["a #SKIP", "skipped"],
+    ["a# TODO: soon", "skipped"],
+    ["Array#skip # TODO", "skipped"],
+  ])("not ok - %s is %s", async (text, status) => {
+    expect((await imported({ "r.tap": `1..1\nnot ok 1 - ${text}\n` })).tests).toMatchObject([{ status }]);
+  });
 });
 
 describe("go test -json", () => {

@@ -5,6 +5,8 @@ import type { ReportedTest } from "../tests/reported";
 import type { Point } from "./tap-stream";
 
 const DIRECTIVE = /(?<!\\)(?:\\\\)?#\s*(skip|todo\b|time=([\d.,]+)(m?s))/i;
+/** Not a method or a link in the description, as in `Array#skip`, `#skipWhile()` or `/app#todo`. */
+const EXCUSE = /(?:(?<!\S)#\s*|(?<!\\)(?:\\\\)?#\s+)(skip(?:s|ped|ping)?|todo)(?![a-z(])/i;
 
 /** @param isExcused under a point that is itself skipped or to do. */
 export function testOf(
@@ -12,7 +14,8 @@ export function testOf(
   isExcused: boolean,
 ): ReportedTest & { isSuite: boolean } {
   const directive = DIRECTIVE.exec(text);
-  const [, word = "", time, unit] = directive ?? [];
+  const [, , time, unit] = directive ?? [];
+  const [, word = ""] = EXCUSE.exec(text) ?? [];
   const isSkipped = /^skip/i.test(word) || (!isOk && (isExcused || /^todo/i.test(word)));
   const name = text
     .slice(0, directive?.index)

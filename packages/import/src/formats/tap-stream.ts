@@ -30,6 +30,9 @@ const BAIL_OUT = /^Bail out!/i;
 /** Turns the lines of TAP into a tree of points. */
 export class Stream {
   bailOut?: string;
+  /** Of several joined streams, one began and never gave its plan. */
+  lacksPlan = false;
+  private awaitsPlan = false;
   private readonly levels: Level[] = [];
   /** The point that a YAML block or a comment would be about. */
   private last?: Point;
@@ -73,18 +76,27 @@ export class Stream {
       this.adopt(indent);
       const level = this.enter(indent, number);
       level.planned = (level.planned ?? 0) + Number(planned);
+      if (indent === (this.margin ?? 0)) this.awaitsPlan = false;
       this.last = undefined;
     } else if (BAIL_OUT.test(text)) this.bailOut ??= text;
     else if (text === "}" && this.level(indent)?.points.at(-1)?.text.endsWith("{")) this.closeBraces(indent);
-    else if (text.startsWith("TAP version") && this.levels.length === 0) this.margin ??= indent;
+    else if (text.startsWith("TAP version")) this.begin(indent);
     else if (text.startsWith("# Subtest")) this.last = undefined;
     else if (text.startsWith("#") && this.last && !this.last.isOk && this.last.comments.length < KEPT_STACK_CHARACTERS)
       this.last.comments += `${text.slice(1).trim()}\n`;
   }
 
   end(): Level {
+    this.lacksPlan ||= this.awaitsPlan;
     this.adopt(this.margin ?? 0);
     return this.levels[0] ?? { indent: 0, points: [] };
+  }
+
+  private begin(indent: number): void {
+    if (this.levels.length === 0) this.margin ??= indent;
+    if (indent !== (this.margin ?? 0)) return;
+    this.lacksPlan ||= this.awaitsPlan;
+    this.awaitsPlan = true;
   }
 
   private level = (indent: number) => this.levels.find((level) => level.indent === indent);

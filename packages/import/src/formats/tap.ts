@@ -17,7 +17,7 @@ export function read(lines: Iterable<Line>, report: Report): void {
   const top = stream.end();
   reportLevel(top, [], false, report);
   if (stream.bailOut) report.runError(undefined, "The run bailed out", { message: stream.bailOut });
-  else if (top.planned === undefined)
+  else if (top.planned === undefined || stream.lacksPlan)
     report.runError(undefined, "The plan is missing", {
       message: "There is no `1..N` line, so the run may not have finished.",
     });
