@@ -32,10 +32,21 @@ const JSON_START = /^(\[\s*)?\{\s*"/;
 const SEVERAL_JSON_LINES = /^[{[].*[}\]][ \t\r]*\n\s*\S/;
 
 const ANOTHER_KIND = "another kind of file";
-export const UNREAD_RESULTS: Record<string, string> = {
+/** Test results that are not read: XML by its root, and JSON by its keys. */
+const UNREAD_XML: Record<string, string> = {
   "test-results": "an NUnit 2 report",
   "testng-results": "a TestNG report",
+  testrun: "an Eclipse test run",
+  robot: "a Robot Framework report",
+  Catch2TestRun: "a Catch2 report",
 };
+const UNREAD_JSON = [
+  { keys: ["stats", "tests", "failures"], name: "a Mocha JSON report" },
+  { keys: ["stats", "results", "meta"], name: "a Mochawesome report" },
+  { keys: ["examples", "summary_line"], name: "an RSpec JSON report" },
+  { keys: ["tests", "summary", "exitcode"], name: "a pytest JSON report" },
+];
+export const UNREAD_RESULTS = [...Object.values(UNREAD_XML), ...UNREAD_JSON.map(({ name }) => name)];
 
 /** Tells the format from the content, and reads it. Throws `Malformed`. */
 export const readFile = (candidate: Candidate, reading: Reading): Promise<ReportFile | string> =>
@@ -92,7 +103,7 @@ async function asXml(file: TextFile, mustBeSound: boolean, report: Report): Prom
       return mustBeSound ? () => undefined : undefined;
     });
     if (root && format && (format.confirm?.(root) ?? true)) return { format };
-    return own(UNREAD_RESULTS, root?.name ?? "") ?? ANOTHER_KIND;
+    return own(UNREAD_XML, root?.name ?? "") ?? ANOTHER_KIND;
   } catch (error) {
     if (error instanceof Malformed && !mustBeSound && !format) return ANOTHER_KIND;
     throw error;
@@ -111,7 +122,10 @@ async function asJson(file: TextFile, path: string, mustBeSound: boolean, report
   if (isAllureFile(document, path))
     return { format: ALLURE, allure: (await import("./formats/allure")).readFile(document, path) };
   const format = JSON_FORMATS.find(({ matches }) => matches(document, path));
-  if (!format) return [value].flat().some((item) => isRecord(item) && isOurJson(item)) ? OUR_OUTPUT : ANOTHER_KIND;
+  if (!format) {
+    if ([value].flat().some((item) => isRecord(item) && isOurJson(item))) return OUR_OUTPUT;
+    return UNREAD_JSON.find(({ keys }) => keys.every((key) => key in document))?.name ?? ANOTHER_KIND;
+  }
   (await format.load()).read(document, report);
   return { format };
 }

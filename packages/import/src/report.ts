@@ -1,6 +1,7 @@
 import { RUN_ERROR_TAG } from "@evidence/core/facts";
 import type { StoredFinding } from "@evidence/core/generated/findings";
 import { Hits } from "@evidence/core/measures/hits";
+import { plural } from "@evidence/core/text";
 import { wentWrong } from "@evidence/pack/record/result";
 import { describeTest, type ImportedTest, type Reading } from "./tests/describe";
 import type { Failure, ReportedTest } from "./tests/reported";
@@ -42,6 +43,14 @@ export class Report {
       ...describeTest({ suite, name, file, status: "broken", failure, duration_ms: 0 }, this.reading),
       tags: [RUN_ERROR_TAG],
     });
+  }
+
+  /** Once the tests are read, for a format whose totals cannot be trusted enough to break the run. */
+  warnOfTotals(tests = 0, failures = 0): void {
+    if (tests > this.tests.length)
+      this.warnings.add(`its summary declares ${plural(tests, "test")}, and it holds ${this.tests.length}`);
+    if (failures > 0 && this.failures === 0)
+      this.warnings.add(`its summary declares ${plural(failures, "failure")}, and it holds none`);
   }
 
   source(

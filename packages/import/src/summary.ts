@@ -44,7 +44,7 @@ export const warningsOf = (passedOver: readonly PassedOver[]): string[] =>
   passedOver.flatMap(({ path, reason }) => {
     if (reason === A_PACK)
       return `${path} is a pack, and its tests are not counted; to judge it, name it and no reports`;
-    return Object.values(UNREAD_RESULTS).includes(reason)
+    return UNREAD_RESULTS.includes(reason)
       ? `${path} is ${reason}, which is not read; its tests count only if another report has them`
       : [];
   });

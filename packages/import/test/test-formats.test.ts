@@ -45,6 +45,15 @@ describe("JUnit XML", () => {
       ["disabled: skipped", "notrun: skipped", "run: passed", "FAILED: failed", "exploded: broken"],
     ],
     [
+      "so is the result attribute",
+      junit(
+        ["completed", "skipped", "interrupted", "failed"]
+          .map((result) => `<testcase name="${result}" status="run" result="${result}"/>`)
+          .join(""),
+      ),
+      ["completed: passed", "skipped: skipped", "interrupted: broken", "failed: failed"],
+    ],
+    [
       "an error directly under a suite is a run error",
       junit('<testcase name="a"/><error message="boom"/>'),
       ["a: passed", SUITE_FAILED],
@@ -456,4 +465,27 @@ describe("allure-results", () => {
     });
     expect(outcomes(run)).toEqual(["a: failed", "a: passed"]);
   });
+});
+
+test.each([
+  ["CTRF", { results: { summary: { tests: 2, failed: 1 }, tests: [] } }],
+  ["Jest", { numTotalTests: 2, numFailedTests: 1, testResults: [] }],
+  ["Playwright", { config: {}, suites: [], stats: { expected: 1, unexpected: 1 } }],
+  ["NUnit", '<test-run total="2" failed="1"/>'],
+  ["xUnit.net", '<assemblies><assembly total="1" failed="1"/><assembly total="1"/></assemblies>'],
+])("%s totals that promise more than is there warn", async (_format, content) => {
+  expect((await imported({ r: content })).summary.warnings).toEqual([
+    "r: its summary declares 2 tests, and it holds 0",
+    "r: its summary declares 1 failure, and it holds none",
+  ]);
+});
+
+test.each([
+  ["a Robot Framework report", "<robot/>"],
+  ["a Mocha JSON report", { stats: {}, tests: [], failures: [] }],
+])("%s is passed over with a warning", async (what, content) => {
+  expect(
+    (await imported({ [typeof content === "string" ? "r.xml" : "r.json"]: content, "s.xml": junit("") })).summary
+      .warnings,
+  ).toEqual([expect.stringContaining(` is ${what}, which is not read`)]);
 });

@@ -1,4 +1,3 @@
-import { plural } from "@evidence/core/text";
 import type { Report } from "../report";
 import { type JsonObject, numberOf, objectOf, recordsAt, textOf, textsOf } from "../syntax/json";
 import { Malformed } from "../syntax/malformed";
@@ -14,10 +13,7 @@ export function read(document: JsonObject, report: Report): void {
 
   const { start, stop, tests, failed } = objectOf(results.summary);
   for (const time of [start, stop]) report.span.include(instant(time));
-  if (Number(numberOf(tests)) > results.tests.length)
-    report.warnings.add(`its summary declares ${plural(Number(tests), "test")}, and it holds ${results.tests.length}`);
-  if (Number(numberOf(failed)) > 0 && report.failures === 0)
-    report.warnings.add(`its summary declares ${plural(Number(failed), "failure")}, and it holds none`);
+  report.warnOfTotals(numberOf(tests), numberOf(failed));
 }
 
 const outcomeOf = ({ status, duration }: JsonObject): Outcome => ({

@@ -24,6 +24,7 @@ export function read(document: JsonObject, report: Report): void {
     report.runError(undefined, "The run failed outside its tests", {
       message: "The report says `success: false`, and no test failed.",
     });
+  report.warnOfTotals(numberOf(document.numTotalTests), numberOf(document.numFailedTests));
 }
 
 function readFile(file: JsonObject, report: Report): void {

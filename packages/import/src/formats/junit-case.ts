@@ -1,4 +1,3 @@
-import type { Status } from "@evidence/core/generated/result";
 import { instant, secondsAsMs, wholeNumber } from "../syntax/quantities";
 import type { XmlElement } from "../syntax/xml";
 import { type Failure, type Outcome, type ReportedTest, statusNote, statusWords } from "../tests/reported";
@@ -21,7 +20,8 @@ const declaredStatus = statusWords({
 
 export function testOf(testcase: XmlElement, suite: Surroundings): ReportedTest {
   const { name, classname, file, line, time, timestamp, status, result } = testcase.attributes;
-  const declared = declaredOutcome(status, result);
+  const word = declaredWord(status, result);
+  const declared = word ? declaredStatus(word.replace(/[ _-]/g, "")) : "passed";
   // Every key is there from the start: objects of one shape keep this, the hottest path, optimised.
   const test: ReportedTest = {
     suite: suiteName(classname, name, suite),
@@ -32,7 +32,7 @@ export function testOf(testcase: XmlElement, suite: Surroundings): ReportedTest 
     start: instant(timestamp) ?? suite.start,
     duration_ms: secondsAsMs(time),
     tags: suite.tags,
-    failure: declared === "broken" ? { message: statusNote(status) } : undefined,
+    failure: declared === "broken" ? { message: statusNote(word) } : undefined,
     attempts: undefined,
     stdout: undefined,
     stderr: undefined,
@@ -49,13 +49,13 @@ function suiteName(classname: string | undefined, name = "", suite: Surroundings
   return isTitle ? suite.name : classname;
 }
 
-/** GoogleTest marks a skipped test as run, with the `result` skipped. */
-const declaredOutcome = (status: string | undefined, result: string | undefined): Status =>
-  result === "skipped" || result === "suppressed"
-    ? "skipped"
-    : status
-      ? declaredStatus(status.replace(/[ _-]/g, ""))
-      : "passed";
+/** GoogleTest and Bazel give the status `run` to whatever they started, and say how it ended in `result`. */
+const declaredWord = (status: string | undefined, result: string | undefined): string | undefined =>
+  result &&
+  /^(skipped|suppressed|interrupted|cancell?ed|timeout|error|fail(ed|ure)?)$/i.test(result) &&
+  status !== "notrun"
+    ? result
+    : status;
 
 function addDetails(test: ReportedTest, testcase: XmlElement): void {
   const faults: XmlElement[] = [];

@@ -1,5 +1,5 @@
 import type { Report } from "../report";
-import { instant, secondsAsMs } from "../syntax/quantities";
+import { instant, secondsAsMs, wholeNumber } from "../syntax/quantities";
 import type { XmlElement, XmlVisitor } from "../syntax/xml";
 import { type Failure, type ReportedTest, statusWords } from "../tests/reported";
 
@@ -16,6 +16,8 @@ export function visitor(report: Report): XmlVisitor {
       closeSuite(element, explained.has(element), report);
     else return "keep";
     if (element.parent && (report.failures > before || explained.has(element))) explained.add(element.parent);
+    if (!element.parent)
+      report.warnOfTotals(wholeNumber(element.attributes.total), wholeNumber(element.attributes.failed));
   };
 }
 

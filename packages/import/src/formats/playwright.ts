@@ -27,8 +27,13 @@ export function read(document: JsonObject, report: Report): void {
       failureOf(error),
       textOf(objectOf(error.location).file),
     );
-  const { startTime, duration } = objectOf(document.stats);
+  const { startTime, duration, expected, unexpected, flaky, skipped } = objectOf(document.stats);
   report.span.include(instant(startTime), numberOf(duration));
+  const declared = [expected, unexpected, flaky, skipped].reduce<number>(
+    (sum, count) => sum + (numberOf(count) ?? 0),
+    0,
+  );
+  report.warnOfTotals(declared, numberOf(unexpected));
 }
 
 function testOf(test: JsonObject, spec: JsonObject, titles: (string | undefined)[]): ReportedTest {

@@ -8,6 +8,7 @@ import { type Failure, type ReportedTest, statusWords, traitTag, withoutClass } 
 const statusOf = statusWords({ passed: "pass", failed: "fail", skipped: "skip notrun" });
 
 export function visitor(report: Report): XmlVisitor {
+  const declared = { tests: 0, failures: 0 };
   return (element) => {
     const { name, parent, attributes } = element;
     if (name === "test") report.test(testOf(element));
@@ -18,8 +19,12 @@ export function visitor(report: Report): XmlVisitor {
         [attributes.type, attributes.name].filter(Boolean).join(" ") || "error",
         failureOf(element),
       );
-    } else if (name === "assembly") report.span.include(startOf(element), secondsAsMs(attributes.time));
-    else return "keep";
+    } else if (name === "assembly") {
+      report.span.include(startOf(element), secondsAsMs(attributes.time));
+      declared.tests += wholeNumber(attributes.total) ?? 0;
+      declared.failures += wholeNumber(attributes.failed) ?? 0;
+    } else if (parent) return "keep";
+    if (!parent) report.warnOfTotals(declared.tests, declared.failures);
   };
 }
 
