@@ -226,3 +226,13 @@ test("a pack replaces an older pack, and no other file", async () => {
   }
   expect(readFileSync(join(cwd, "r/1.xml"), "utf8")).toBe(failing);
 });
+
+test.each([["import", "-o", "a.evidence"], ["finalize"], ["index"], ["verdict", "."]])(
+  "%s does not print the password of a URL that it refuses",
+  async (...args) => {
+    const { code, stderr } = await evidence([...args, "http://me:secret@127.0.0.1/a/?sig=secret"], {
+      cwd: project({}),
+    });
+    expect([code, stderr.includes("http://127.0.0.1/a"), stderr.includes("secret")]).toEqual([2, true, false]);
+  },
+);

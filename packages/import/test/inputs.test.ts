@@ -177,3 +177,15 @@ describe("nothing unreadable is dropped", () => {
     expect(await refusal({ "a.xml": report("a") }, { exclude: ["*.xml"] })).toContain("no report was found");
   });
 });
+
+test("an empty input, as an unset variable gives, is not the working directory", async () => {
+  expect(await refusal({ "r.xml": junit("") }, { inputs: [""] })).toContain("an input is empty");
+});
+
+test.each(["a (1)/*.xml", "*/r (2).xml", "a (1)/@(r|s)*.xml"])(
+  "round brackets in %s are part of a name",
+  async (glob) => {
+    const { summary } = await imported({ "a (1)/r (2).xml": junit("") }, { inputs: [glob] });
+    expect(summary.read).toMatchObject([{ path: "a (1)/r (2).xml" }]);
+  },
+);

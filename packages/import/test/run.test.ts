@@ -225,3 +225,11 @@ describe("run.yaml", () => {
     ).toContain(message);
   });
 });
+
+test("a metric with no catalog keeps digits that a number would lose", async () => {
+  const { run } = await imported({}, { inputs: [], metrics: { id: "12345678901234567890", sha: "1234e56" } });
+  expect(run.metrics).toEqual({
+    id: { value: "12345678901234567890", type: "string" },
+    sha: { value: "1234e56", type: "string" },
+  });
+});

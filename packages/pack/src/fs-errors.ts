@@ -4,6 +4,7 @@ import { own } from "@evidence/core/values";
 const REMEDIES: Record<string, string> = {
   ENOSPC: "Free some disk space and try again.",
   EDQUOT: "Free some disk space and try again.",
+  EFBIG: "Use a file system that allows larger files, or raise `ulimit -f`.",
   EACCES: "Check its permissions, and those of its folder.",
   EPERM: "Check its permissions, and those of its folder.",
   EROFS: "Use a place that can be written.",

@@ -16,8 +16,11 @@ export interface Glob {
   matches(path: string): boolean;
 }
 
+/** As in a shell, `reports (1)` is a name; brackets group only in `@(a|b)` and its kin. */
+const withLiteralBrackets = (pattern: string): string => pattern.replace(/(?<![@?*+!\\])\(([^()|]*)\)/g, "[(]$1[)]");
+
 export function parseGlob(pattern: string): Glob | undefined {
-  const { base, glob, isGlob } = picomatch.scan(portable(pattern), { unescape: true });
+  const { base, glob, isGlob } = picomatch.scan(withLiteralBrackets(portable(pattern)), { unescape: true });
   if (!isGlob || !glob) return undefined;
   const depth = glob.includes("**") ? Number.POSITIVE_INFINITY : glob.split("/").length;
   return { base, depth, matches: picomatch(glob.replace(/\/$/, ""), OPTIONS) };

@@ -1,5 +1,6 @@
 import { dirname, resolve } from "node:path";
 import { UsageError } from "@evidence/core/errors";
+import { isUrl, printableLocation } from "@evidence/core/node/location";
 import { byCodeUnit } from "@evidence/core/values";
 import { realPathOf, shownPath, statOf, Walk, type WalkOptions } from "./walk";
 
@@ -28,6 +29,7 @@ export async function search(inputs: readonly string[], options: SearchOptions):
   const found = new Map<string, Candidate>();
 
   for (const input of inputs) {
+    refuseNonPath(input);
     const absolute = resolve(cwd, input);
     const exists = statOf(absolute) !== undefined;
     const glob = exists ? undefined : (await import("./patterns")).parseGlob(input);
@@ -54,6 +56,13 @@ export async function search(inputs: readonly string[], options: SearchOptions):
     }
   }
   return [...found.values()].sort((a, b) => byCodeUnit(a.path, b.path));
+}
+
+function refuseNonPath(input: string): void {
+  if (input === "")
+    throw new UsageError("an input is empty", "Check that its variable is set. For the working directory, write `.`.");
+  if (isUrl(input))
+    throw new UsageError(`${printableLocation(input)}: a report cannot be read from a URL`, "Download it first.");
 }
 
 /** The order of the inputs makes no difference. */

@@ -18,7 +18,11 @@ export function storedMetrics(
 
 function storedMetric(name: string, text: string, catalog: Catalog | undefined): StoredMetric {
   const number = NUMBER.test(text.trim()) ? Number(text) + 0 : undefined;
-  if (!catalog) return number === undefined ? { value: text, type: "string" } : { value: number, type: "decimal" };
+  if (!catalog) {
+    // A long id, or a commit such as 1234e56, would lose its digits as a number.
+    const isNumber = number !== undefined && Math.abs(number) <= Number.MAX_SAFE_INTEGER;
+    return isNumber ? { value: number, type: "decimal" } : { value: text, type: "string" };
+  }
 
   const metric = own(catalog.metrics, name);
   const known = Object.keys(catalog.metrics);

@@ -2,6 +2,7 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { UsageError } from "@evidence/core/errors";
 import type { Totals } from "@evidence/core/generated/run";
+import { isUrl, printableLocation } from "@evidence/core/node/location";
 import { withPack } from "@evidence/core/node/open";
 import { entriesOf } from "../copy";
 import { naming } from "../fs-errors";
@@ -30,9 +31,12 @@ export interface Sealed {
 export function finalize(dir: string, options: FinalizeOptions = {}): Promise<Sealed> {
   const observer = withDefaults(options);
   return naming(`cannot seal ${dir}`, async () => {
-    if (dir === "") throw new UsageError("the pack's path is empty", WHAT_TO_NAME);
     const ended = timeText(options.endedAt);
-    const sealedPath = /^\.{1,2}$/.test(basename(dir)) ? withoutBackupSuffix(resolve(dir)) : withoutTrailingSlash(dir);
+    const sealedPath = isUrl(dir)
+      ? dir
+      : /^\.{1,2}$/.test(basename(dir))
+        ? withoutBackupSuffix(resolve(dir))
+        : withoutTrailingSlash(dir);
     const root = await findLivePack(sealedPath);
     const contents = survey(root, sealedPath);
     return withPack(root, async (container) => {
@@ -48,6 +52,8 @@ export function finalize(dir: string, options: FinalizeOptions = {}): Promise<Se
 
 /** The real path of the live pack at `path`, once any interrupted seal of it is undone. */
 export async function findLivePack(path: string): Promise<string> {
+  if (isUrl(path)) throw new UsageError(`${printableLocation(path)} is a URL`, WHAT_TO_NAME);
+  if (path === "") throw new UsageError("the pack's path is empty", WHAT_TO_NAME);
   const root = existsSync(path) ? realpathSync(path) : resolve(path);
   await recoverAt(root);
   const stats = statSync(root, { throwIfNoEntry: false });
