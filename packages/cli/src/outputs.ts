@@ -66,6 +66,15 @@ export function parseOutputs(values: string[] | undefined, { json }: Pick<Output
   });
 }
 
+/** @param inUse the other files that the command reads or writes. */
+export function refuseOverwriting(outputs: readonly Output[], inUse: readonly string[]): void {
+  const taken = new Set(inUse.map((path) => resolve(path)));
+  const clash = outputs.find(({ file }) => file && taken.has(resolve(file)));
+  if (!clash) return;
+  const message = `--report ${clash.format} would overwrite ${clash.file}, which this command also uses`;
+  throw new UsageError(message, "Give the report a file of its own.");
+}
+
 const isFormat = (name: string): name is Format => NAMES.includes(name);
 
 function parseOutput(value: string): Output {

@@ -4,13 +4,16 @@ import { join } from "node:path";
 const KINDS = ["verdict.json", "trace.jsonl", "receipt.json"];
 const SUFFIX = ".superseded";
 
+export const resultFiles = (directory: string, policyIds: readonly string[]): string[] =>
+  policyIds.flatMap((id) => KINDS.map((kind) => join(directory, `${id}.${kind}`)));
+
 /**
  * Moves the earlier verdict, trace and receipt of each policy out of the way before any work starts, so that a run
  * which fails or is killed leaves no stale pass. Call the result with each file that is then written in its place.
  */
 export function setAside(directory: string, policyIds: readonly string[]): (replaced: string) => void {
   const ours = new Set<string>();
-  for (const path of policyIds.flatMap((id) => KINDS.map((kind) => join(directory, `${id}.${kind}`)))) {
+  for (const path of resultFiles(directory, policyIds)) {
     if (!existsSync(path)) continue;
     if (!existsSync(path + SUFFIX)) ours.add(path);
     renameSync(path, path + SUFFIX);

@@ -61,6 +61,7 @@ describe("no stale pass is left", () => {
     ["the policy does not parse", { "p.yaml": `${GREEN}  - {` }, "packs/a.evidence"],
     ["another policy is missing", {}, "packs/a.evidence -p gone.yaml"],
     ["a flag is unknown", {}, "packs/a.evidence --jsno"],
+    ["a flag with a value is unknown", {}, "packs/a.evidence --basline main.evidence"],
     ["a flag's value is bad", {}, "packs/a.evidence --at noon"],
   ])("when %s", async (_, change, words) => {
     const { cwd, run, list } = project();
@@ -155,10 +156,19 @@ test.each([
   ["verdict packs/*-none.evidence", "matches nothing"],
   ["verdict packs/a.evidence --baseline running.evidence", "the baseline running.evidence"],
   ["verdict packs/a.evidence running.evidence", "running"],
+  ["verdict r.xml --report junit=r.xml", "would overwrite r.xml"],
+  ["verdict r.xml -p p.yaml --report markdown=./p.yaml", "would overwrite ./p.yaml"],
+  ["verdict r.xml --baseline packs/a.evidence --report html=packs/a.evidence", "would overwrite"],
+  ["verdict r.xml --report details=default.verdict.json", "would overwrite"],
+  ["run --reports r.xml --report junit=r.xml -- true", "would overwrite r.xml"],
+  ["test --report junit=a.golden.yaml", "would overwrite a.golden.yaml"],
+  ["verdict packs/a.evidence --baseline cut.evidence", "run.yaml: it cannot be read"],
   ["lint", "evidence init"],
 ])("`evidence %s` is a usage error", async (line, cause) => {
   const { code, stderr } = await project({
     "r.xml": junit(""),
+    "a.golden.yaml": "policy: p.yaml\ncases: [{name: none, tests: [], expect: {result: errored}}]",
+    "cut.evidence/run.yaml": "{",
     "running.evidence": zipped(packFiles({ run: { status: "running" } })),
   }).run(line);
   expect([code, stderr]).toEqual([2, expect.stringContaining(cause)]);

@@ -9,7 +9,7 @@ import { reportOf, type SuiteRun } from "../golden/report";
 import { openSuites, type Suite } from "../golden/suite";
 import { runSuite } from "../golden/trial";
 import { goldenView } from "../golden/view";
-import { type Output, parseOutputs } from "../outputs";
+import { type Output, parseOutputs, refuseOverwriting } from "../outputs";
 
 export default defineCommand({
   args: "[...files]",
@@ -32,6 +32,10 @@ export default defineCommand({
   async run({ args, flags }) {
     const outputs = junitOutputs(flags);
     const suites = openSuites(args, flags);
+    refuseOverwriting(
+      outputs,
+      suites.flatMap(({ set, policy }) => [set.source, ...(policy ? [policy.source] : [])]),
+    );
     const forJudge = flags.live ? "--live" : flags.prompt && "--prompt";
     if (forJudge && !suites.some(({ judge }) => judge))
       throw new UsageError(`${forJudge} needs a golden set with a \`judge\``, "Add `judge: {command, prompt}` to one.");

@@ -7,8 +7,9 @@ import { IMPORT_FLAGS } from "../import-flags";
 import { openInput } from "../input";
 import { defaultOutDir, isPack } from "../input/kind";
 import { JUDGING_FLAGS, judgeAll, prepareJudging, record, show } from "../judging";
+import { refuseOverwriting } from "../outputs";
 import { choosePolicies } from "../policies";
-import { setAside } from "../stale";
+import { resultFiles, setAside } from "../stale";
 
 export default defineCommand({
   args: "[...inputs]",
@@ -38,6 +39,12 @@ export default defineCommand({
       judging.outputs.flatMap(({ file }) => file ?? []),
     );
 
+    refuseOverwriting(judging.outputs, [
+      ...[args, flags.baseline, flags.attach, flags.catalog, flags.pack, flags.sign].flatMap((paths) => paths ?? []),
+      ...choice.files,
+      ...resultFiles(directory, choice.ids),
+    ]);
+
     const input = await openInput(args, { policies: choice.sound, flags });
     try {
       if (judging.proof.signs && !input.isSealed) {
@@ -56,7 +63,10 @@ export default defineCommand({
   },
 
   async refused({ args, flags }) {
-    if (!flags.lint) await clearTheWay(args, flags);
+    if (flags.lint) return;
+    const { choice } = await clearTheWay(args, flags);
+    // The value of an unknown flag looks like one more input, so any of them may be the only one.
+    if (!flags.out) for (const input of args) setAside(defaultOutDir([input]), choice.ids);
   },
 });
 

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { UsageError } from "@evidence/core/errors";
 import { importReports } from "@evidence/import/import-reports";
 import type { Checks } from "@evidence/run/check";
-import { CHECKS_FILE, oneCommand } from "@evidence/run/check";
-import { DEFAULT_OUT, OutputFolder } from "@evidence/run/output-folder";
+import { CHECKS_FILE, oneCommand, reportsOf } from "@evidence/run/check";
+import { DEFAULT_OUT, OutputFolder, PACK_NAME } from "@evidence/run/output-folder";
 import type { RunContext } from "@evidence/run/run-checks";
 import type { Timeout } from "@evidence/run/timeout";
 import type { Invocation } from "../command";
@@ -11,8 +12,9 @@ import { note } from "../console";
 import { readWritten } from "../files";
 import { importOptions } from "../import-flags";
 import { type Judging, prepareJudging } from "../judging";
+import { refuseOverwriting } from "../outputs";
 import { choosePolicies } from "../policies";
-import { setAside } from "../stale";
+import { resultFiles, setAside } from "../stale";
 import { type RUN_FLAGS, type RunFlags, type RunSettings, runSettings, trialCommand } from "./flags";
 import { reportReader, tolerates } from "./reports";
 
@@ -45,6 +47,13 @@ export async function setUp(invocation: Invocation<typeof RUN_FLAGS>): Promise<S
   const checks = rest[0]
     ? oneCommand(rest, flags.reports ?? [], settings.timeout)
     : await readChecks(checksFile, settings.timeout);
+  refuseOverwriting(judging.outputs, [
+    ...[checksFile, flags.baseline, flags.sign].flatMap((paths) => paths ?? []),
+    ...checks.checks.flatMap(reportsOf),
+    ...choice.files,
+    ...resultFiles(out.path, choice.ids),
+    join(out.path, PACK_NAME),
+  ]);
   const options = importOptions(flags);
   // A run of checks has no catalog, so a run of nothing lints the policies just as well.
   choice.fit(await (await importReports([], options)).facts());
