@@ -12,9 +12,24 @@ export interface UserSchema {
   unknownKeywords: string[];
 }
 
+/** Schemas in the wild escape more than the `u` flag allows, as in `\_`. */
+function nativeRegExp(pattern: string, flags: string): RegExp {
+  try {
+    return new RegExp(pattern, flags);
+  } catch {
+    return new RegExp(pattern);
+  }
+}
+
+/** YAML has `.inf` and `.nan`, which JSON cannot write, and so cannot hash. */
+const isJson = (value: unknown): boolean =>
+  typeof value === "object" && value !== null
+    ? Object.values(value).every(isJson)
+    : typeof value !== "number" || Number.isFinite(value);
+
 /** RE2 cannot be made to hang. Only a pattern that it lacks, such as a lookahead, gets the backtracking engine. */
 function regExp(pattern: string, flags: string) {
-  const native = new RegExp(pattern, flags);
+  const native = nativeRegExp(pattern, flags);
   try {
     const linear = RE2JS.compile(RE2JS.translateRegExp(pattern));
     return { test: (text: string) => linear.test(text), toString: () => String(native) };
@@ -34,12 +49,15 @@ export function compileSchema({ $schema = "2020-12", ...schema }: Record<string,
   if (typeof $schema !== "string" || !/draft-07|2020-12/.test($schema))
     return "`$schema` must name draft 2020-12 or draft-07";
   if (schema.$async) return "`$async` is not supported";
+  if (!isJson(schema)) return "it has a number that is not finite";
   const unknownKeywords: string[] = [];
   const warn = (message: unknown) =>
     unknownKeywords.push(...(/unknown keyword: "((?!x-).*)"/.exec(String(message))?.slice(1) ?? []));
   try {
     const validate = createCompiler($schema.includes("draft-07"), {
       allErrors: true,
+      // ajv follows it, yet does not list it as a keyword.
+      keywords: ["$anchor"],
       ownProperties: true,
       validateFormats: false,
       strict: false,

@@ -39,6 +39,9 @@ describe("holds", () => {
     "tests.map(t, t.id).join() == 'ab' && tests[1].tags.join() == ''",
     `!'${"a".repeat(60)}!'.matches('^(a+)+$')`,
     "timestamp(run.ended) - timestamp(run.started) == duration('2m')",
+    "int(timestamp('1970-01-01T00:01:00.9Z')) == 60 && timestamp(timestamp(60)) == timestamp(60)",
+    "string(timestamp(60)) == '1970-01-01T00:01:00Z' && string(duration('1m30.5s')) == '90.5s'",
+    "string(timestamp('2026-01-01T01:00:10.250+01:00')) == '2026-01-01T00:00:10.25Z'",
     loops(6),
   ])("%s", async (expr) => {
     expect(await judgedGate({ expr }, { tests })).toMatchObject({ status: "pass", error: null });
@@ -61,6 +64,15 @@ describe("errors", () => {
   });
 });
 
+test.each([
+  ["test.duration_ms / 1000 < 1", "`1.0` for `1`"],
+  ["test.tags.contains('ui')", "`'x' in list`"],
+  ["has(test.environment.os)", "at each level"],
+  ["test.id.matches('(?=a)')", "look-around"],
+])("the hint for %s fits the error", async (each, hint) => {
+  expect((await judgedGate({ each }, { tests })).error.hint).toContain(hint);
+});
+
 // These fail if an upgrade of cel-js breaks the hook that meters it.
 test("every way to run away spends the budget, under a small heap", async () => {
   const runaways = [
@@ -78,6 +90,17 @@ test("every way to run away spends the budget, under a small heap", async () => 
   ];
   const { gates } = await judgedByCli(runaways, { NODE_OPTIONS: "--max-old-space-size=192" });
   expect(gates.map(({ error }) => error?.message)).toEqual(runaways.map(() => expect.stringContaining("budget")));
+});
+
+test.each([
+  ["a key in a large map", "string(i) in run.owners"],
+  ["a large list against an empty one", "run.ids != []"],
+  ["a large map against null", "run.owners != null"],
+])("%s costs little in a loop", async (_, condition) => {
+  const ids = Array.from({ length: 8000 }, (_, index) => index);
+  const run = { ids, owners: Object.fromEntries(ids.map((id) => [id, "ui"])) };
+  const gate = await judgedGate({ expr: `run.ids.all(i, ${condition})` }, { run });
+  expect(gate).toMatchObject({ status: "pass", error: null });
 });
 
 test("a costly `where` is stopped across tests, though no one evaluation spends the budget", async () => {

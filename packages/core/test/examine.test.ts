@@ -62,6 +62,7 @@ test("the scope says what was examined, kept and not checked", async () => {
 
 describe("what could not be checked never passes", () => {
   const skipped = { tests: { a: "skipped" } };
+  const endless = { status: "passed", duration_ms: 1e308 };
   test.each([
     [{ each: "true" }, skipped, "verdict.empty_scope"],
     [{ each: "true", where: "false" }, {}, "verdict.empty_scope"],
@@ -71,10 +72,17 @@ describe("what could not be checked never passes", () => {
     [{ file: "out.json", schema: { $ref: "#" } }, { files: { "out.json": "{}" } }, "verdict.expr_error"],
     [{ metric: "tests.duration_ms.p95", max: 1 }, {}, "verdict.metric_missing"],
     [{ metric: "tests.duration_ms.sum", max: 1 }, skipped, "verdict.empty_scope"],
+    [{ metric: "tests.duration_ms.sum", min: 1 }, { tests: { a: endless, b: endless } }, "verdict.value_type"],
     [{ metric: "coverage.lines", min: 0.1 }, {}, "verdict.metric_missing"],
     [{ metric: "findings.count", max: 0 }, {}, "verdict.metric_missing"],
     [{ metric: "reports.count", max: 8 }, {}, "verdict.metric_missing"],
     [{ each: "test.baseline == null" }, {}, "verdict.baseline_missing"],
+    [{ each: "!('baseline' in test)" }, {}, "verdict.baseline_missing"],
+    [
+      { metric: "metrics.n", where: "false", max: 1 },
+      { catalog: { n: { type: "count", per_test: true, verify: { expr: "size(failures)" } } } },
+      "verdict.empty_scope",
+    ],
     [{ metric: "pass_rate", versus: "baseline", min: 0 }, {}, "verdict.baseline_missing"],
   ])("%j", async (gate, pack, code) => {
     expect(await judgedGate(gate, pack)).toMatchObject({ status: "errored", remedy: "evidence", code });
@@ -110,6 +118,13 @@ test("a schema gate names each violation by its pointer, in either draft", async
     expect(gate).toMatchObject({ status: "fail", actual: 1, remedy: "output" });
     expect(gate.offenders.listed.map(({ pointer }) => pointer)).toEqual(["", "/list/1"]);
   }
+});
+
+test("a schema sees each result as it was written, with no `id` added", async () => {
+  const over = "tests/*/result.yaml";
+  const closed = { propertyNames: { enum: ["evidence", "test", "status", "steps"] } };
+  expect((await judgedGate({ over, schema: closed }, { tests: { a: "passed" } })).status).toBe("pass");
+  expect((await judgedGate({ over, schema: { required: ["id"] } }, { tests: { a: "passed" } })).status).toBe("fail");
 });
 
 describe("a typed policy is checked as a written one is", () => {

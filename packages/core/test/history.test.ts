@@ -145,6 +145,19 @@ describe("a baseline", () => {
     expect(gate.blamed).toEqual(["b"]);
   });
 
+  test.each([
+    "tests.map(t, t.status == 'failed', t)",
+    "(tests.filter(t, t.flaky) + tests.filter(t, !t.flaky))",
+    "(size(tests) > 9 ? [] : tests)",
+    "[tests[0]]",
+    "cel.bind(n, 1, tests)",
+  ])("`baseline` is there for the tests of %s", async (list) => {
+    const gate = { expr: `${list}.all(t, !has(t.baseline) || t.baseline.status == 'failed')` };
+    const run = { tests: { a: "failed" } };
+    expect((await judgedGate(gate, run, { baseline: { tests: { a: "passed" } } })).status).toBe("fail");
+    expect((await judgedGate(gate, run)).code).toBe("verdict.baseline_missing");
+  });
+
   test("the verdict names it only if the policy uses it", async () => {
     const baselineOf = async (gate) => (await examined([gate], {}, { baseline: {} })).verdict.baseline;
     expect(await baselineOf(green)).toBeUndefined();

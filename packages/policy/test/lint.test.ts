@@ -43,6 +43,9 @@ describe("a gate's problem is underlined", () => {
     ["metric: pass_rate, versus: baseline, min: -5", "policy.always_passes", "-5"],
     ['expr: "totals.failed = 0"', "policy.expr_syntax", "="],
     ['expr: "size(test) > 0"', "policy.expr_type", "test", "`tests`"],
+    ['expr: "pass_rate > 0.9"', "policy.expr_type", "pass_rate", "`metric:`"],
+    [`each: "'ui' in tags"`, "policy.expr_type", "tags", "`test.tags`"],
+    ["file: a.json, schema: {const: .nan}", "policy.schema", "{const: .nan}"],
     ['expr: "mean([1])"', "policy.expr_type", '"mean([1])"'],
     ['expr: "totals.failed / totals.tests < 0.05"', "policy.expr_type", "totals.failed / totals.tests", "double"],
     [
@@ -68,11 +71,17 @@ describe("a gate's problem is underlined", () => {
   ])("%s", (gate, ...expected) => expectOne(policyWith(gate), lintPolicy(policyWith(gate)), expected));
 });
 
+test.each(["{$defs: {a: {$anchor: a}}, $ref: '#a'}", "{pattern: '^a\\_b$'}"])("the schema %s is sound", (schema) => {
+  expect(lintPolicy(policyWith(`file: a.json, schema: ${schema}`))).toEqual([]);
+});
+
 describe("a document's problem is underlined", () => {
   test.each([
     [`${GREEN}  - {id: g0, expr: "true"}`, "policy.duplicate_gate", "g0"],
     [policyWith("metric: totals.tests, min: 5", "metric: totals.tests, in: [1, 4]"), "policy.contradiction", "[1, 4]"],
     [policyWith("metric: pass_rate, min: 0.9", "metric: pass_rate, max: 0.8"), "policy.contradiction", "0.8"],
+    [`${GREEN}  - {id: 7, metric: totals.failed, min: 1}`, "policy.schema", "7"],
+    [`${GREEN}waivers: [{reason: b, until: 2026-01-01}]`, "policy.schema", "{reason: b, until: 2026-01-01}", "waiver"],
     [`${GREEN}requires: {catalog: shop}`, "policy.catalog_needed", "{catalog: shop}"],
     [`${GREEN}waivers: [{tests: a, until: 2026-01-01}]`, "policy.schema", "{tests: a, until: 2026-01-01}", "`reason`"],
     [`${GREEN}waivers: [{tests: a, reason: b, until: 2026-02-30}]`, "policy.schema", "2026-02-30", "YYYY-MM-DD"],

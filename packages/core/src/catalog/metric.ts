@@ -55,7 +55,7 @@ function verify(
   if (how.aggregate) return aggregate({ ...how, aggregate: how.aggregate }, subject, tests);
   if (how.expr !== undefined) {
     const expression = compiled(how.expr, "pack");
-    const reach = readsTests(expression) ? reachOf(tests, subject) : WHOLE_RUN;
+    const reach = declared.per_test || readsTests(expression) ? reachOf(tests, subject) : WHOLE_RUN;
     return { ...reach, value: packEvaluator(expression, subject)(tests), trust: "recomputed" };
   }
   return { ...WHOLE_RUN, value: valueInFile(how, subject), trust: "file" };

@@ -1,6 +1,9 @@
+import type { Environment } from "@marcbachmann/cel-js";
 import { parseTime } from "../formats";
 import { charge } from "./meter";
 
+export const TIMESTAMP = "google.protobuf.Timestamp";
+const DURATION = "google.protobuf.Duration";
 const DAY_MS = 86_400_000;
 const ZONE_LOOKUP_STEPS = 50;
 const offsetFormats = new Map<string, Intl.DateTimeFormat>();
@@ -43,3 +46,11 @@ export const CALENDAR_FIELDS: Record<string, (date: Date) => number> = {
   getMinutes: (date) => date.getUTCMinutes(),
   getSeconds: (date) => date.getUTCSeconds(),
 };
+
+/** CEL's standard conversions that cel-js lacks. */
+export function registerTimeConversions(environment: Environment): void {
+  environment
+    .registerFunction(`int(${TIMESTAMP}): int`, (time: Date) => BigInt(Math.floor(time.getTime() / 1000)))
+    .registerFunction(`string(${TIMESTAMP}): string`, (time: Date) => time.toISOString().replace(/\.?0*Z$/, "Z"))
+    .registerFunction(`string(${DURATION}): string`, (duration) => `${Number(duration) / 1000}s`);
+}

@@ -6,9 +6,9 @@ import {
   type ParseResult,
 } from "@marcbachmann/cel-js";
 import { messageOf } from "../errors";
-import { didYouMean, quotedList } from "../suggest";
 import { clip } from "../text";
-import { environmentOf, type ScopeName, VARIABLES } from "./environment";
+import { environmentOf, type ScopeName } from "./environment";
+import { hintFor, variableHint } from "./hints";
 import { MAX_DEPTH, MAX_NODES } from "./limits";
 import { placeTolls } from "./meter";
 import { type References, referencesOf } from "./references";
@@ -48,17 +48,13 @@ export function compile(source: string, scope: ScopeName): Expression | Flaw {
   }
   renameCalls(program.ast);
   const { error } = program.check();
-  if (error) return { kind: "type", message: summaryOf(error), span: error.range, hint: hintFor(error, source, scope) };
+  if (error) {
+    const { code, range: span } = error;
+    const message = summaryOf(error);
+    const hint =
+      code === "unknown_variable" ? variableHint(source.slice(span?.start, span?.end), scope) : hintFor(message);
+    return { kind: "type", message, span, hint };
+  }
   placeTolls(program.ast);
   return { source, ast: program.ast, program, ...referencesOf(program.ast) };
-}
-
-function hintFor({ code, range, summary }: ParseError | CelTypeError, source: string, scope: ScopeName) {
-  const names = Object.keys(VARIABLES[scope]);
-  if (code === "unknown_variable") {
-    const guess = didYouMean(source.slice(range?.start, range?.end), names);
-    return `${guess ? `${guess} ` : ""}The variables here are ${quotedList(names)}.`;
-  }
-  const mixesNumbers = /\bint\b.*\bdouble\b|\bdouble\b.*\bint\b/.test(summary);
-  return mixesNumbers ? "Ints and doubles do not mix: convert with `double(…)`, or write `1.0` for `1`." : undefined;
 }

@@ -1,4 +1,5 @@
 import { Environment } from "@marcbachmann/cel-js";
+import { registerTimeConversions } from "./calendar";
 import { MAX_DEPTH, MAX_NODES } from "./limits";
 import { installMeter } from "./meter";
 import { registerReplacements } from "./replacements";
@@ -26,6 +27,7 @@ function create(scope: ScopeName): Environment {
   for (const [name, type] of Object.entries(VARIABLES[scope])) environment.registerVariable(name, type);
   registerStatistics(environment);
   registerReplacements(environment);
+  registerTimeConversions(environment);
   return installMeter(environment);
 }
 

@@ -2,6 +2,7 @@ import { GateError } from "../judge/gate-error";
 import { shown } from "../shape";
 import { compile, type Expression, summaryOf } from "./compile";
 import type { ScopeName } from "./environment";
+import { hintFor } from "./hints";
 import { BUDGETS_PER_GATE } from "./limits";
 import { metered } from "./meter";
 import { patterns } from "./replacements";
@@ -31,7 +32,10 @@ export function evaluatorOf({ program }: Expression, budget: number): Evaluate {
         "Avoid nested loops, and building long lists or texts.",
       );
     }
-    if ("error" in outcome) throw failure(summaryOf(outcome.error), on);
+    if ("error" in outcome) {
+      const summary = summaryOf(outcome.error);
+      throw failure(summary, on, hintFor(summary));
+    }
     stepsLeft -= outcome.steps;
     const value = typeof outcome.value === "bigint" ? Number(outcome.value) : outcome.value;
     if (typeof value === "number" && !Number.isFinite(value))

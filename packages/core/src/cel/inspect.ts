@@ -1,24 +1,13 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
 import { distance } from "fastest-levenshtein";
 import { didYouMean, quotedList } from "../suggest";
-import { own } from "../values";
 import { calleeOf, childrenOf, literalText, nodesOf, typeOf } from "./ast";
 import type { Expression, Flaw } from "./compile";
+import { knownFields } from "./hints";
 import { STATISTICS } from "./statistics";
 
 const STATUSES = ["passed", "failed", "broken", "skipped", "waived"];
 const COMPARISONS = ["==", "!=", "<", "<=", ">", ">="];
-
-const KNOWN_FIELDS: Record<string, string> = {
-  test: "id test evidence status steps definition duration_ms attempts flaky tags requirements params_hash external_id environment name suite file line baseline",
-  step: "id ordinal status kind duration_ms durable_id defect expected actual check postcondition",
-  attempt: "status duration_ms",
-  run: "evidence run_id title status started ended totals metrics merged_from environment metrics_catalog",
-  totals: "tests passed failed broken skipped waived flaky ran",
-  failure: "test ordinal step status path title triage_status",
-  source: "path",
-  finding: "tool rule level path line message security_severity",
-};
 
 const isStatistic = (node: ASTNode) => STATISTICS.includes(calleeOf(node) ?? "");
 
@@ -65,7 +54,7 @@ function unknownStatus(node: ASTNode, { roles }: Expression): Flaw[] {
 
 function suspectFields({ fields }: Expression): Flaw[] {
   return fields.flatMap(({ owner, name, node }): Flaw[] => {
-    const known = own(KNOWN_FIELDS, owner)?.split(" ") ?? [];
+    const known = knownFields(owner);
     const isNear = (field: string) =>
       distance(name.toLowerCase(), field) <= (name.length > 5 ? 2 : 1) ||
       [...name].sort().join("") === [...field].sort().join("") ||

@@ -16,7 +16,8 @@ const CHEAP_ITEMS_PER_STEP = 8;
 /** Thrown to unwind; the meter, not the throw, says that the budget is spent. */
 const SPENT = new Error("the step budget is spent");
 const TOLL = Symbol("what the node's value costs its consumer");
-type Tolled = ASTNode & { [TOLL]?: (value: unknown) => void };
+const ITEMS = Symbol("the value of a list of literals, made once");
+type Tolled = ASTNode & { [TOLL]?: (value: unknown) => void; [ITEMS]?: unknown[] };
 
 let stepsLeft = 0;
 
@@ -45,6 +46,24 @@ function chargeComparison(value: unknown): void {
   else if (typeof value === "object" && value !== null) Object.values(value).forEach(chargeComparison);
 }
 
+/** A key is looked up at once, however large the map. */
+function chargeSearch(value: unknown): void {
+  if (!(value instanceof Map || isRecord(value))) chargeComparison(value);
+}
+
+const chargeItems = (value: unknown) => chargeLength(Array.isArray(value) ? value.length : 0);
+
+const isScalar = ({ op }: ASTNode) => op === "value";
+const isLiteral = (node: ASTNode) => isScalar(node) || (node.op === "list" && node.args.every(isScalar));
+
+/** A comparison with a literal ends where the literal does, so only that side pays, or the list that is searched. */
+function comparisonToll(node: ASTNode, operand: ASTNode): Tolled[typeof TOLL] {
+  const sides = childrenOf(node);
+  const isSearched = node.op === "in" && operand === sides[1];
+  if (!sides.some(isLiteral)) return isSearched ? chargeSearch : chargeComparison;
+  return isSearched || isLiteral(operand) ? chargeItems : undefined;
+}
+
 function chargeKeys(value: unknown): void {
   if (value instanceof Map) chargeLength(value.size);
   else if (isRecord(value) && !(value instanceof Uint8Array)) chargeLength(Object.keys(value).length);
@@ -54,10 +73,10 @@ function chargeKeys(value: unknown): void {
 /** cel-js reads a duration with a pattern that backtracks. */
 const chargeDuration = (value: unknown) => charge(typeof value === "string" ? value.length ** 3 / 512 : 0);
 
-/** What `node` does to each operand, beyond one step. Operands pay as they are made, so before the work is done. */
-function tollOf(node: ASTNode): Tolled[typeof TOLL] {
+/** What `node` does to an operand, beyond one step. Operands pay as they are made, so before the work is done. */
+function tollOf(node: ASTNode, operand: ASTNode): Tolled[typeof TOLL] {
   if (node.op === "+") return chargeCopy;
-  if (["==", "!=", "in", "<", "<=", ">", ">="].includes(node.op)) return chargeComparison;
+  if (["==", "!=", "in", "<", "<=", ">", ">="].includes(node.op)) return comparisonToll(node, operand);
   const callee = calleeOf(node);
   if (callee === "duration") return chargeDuration;
   if (callee === "split") return (value) => chargeLength(typeof value === "string" ? value.length : 0, 1);
@@ -65,9 +84,9 @@ function tollOf(node: ASTNode): Tolled[typeof TOLL] {
 }
 
 export function placeTolls(root: ASTNode): void {
-  for (const node of nodesOf(root)) {
-    const toll = tollOf(node);
-    for (const child of childrenOf(node) as Tolled[]) child[TOLL] = toll;
+  for (const node of nodesOf(root) as Tolled[]) {
+    for (const child of childrenOf(node) as Tolled[]) child[TOLL] = tollOf(node, child);
+    if (node.op === "list" && isLiteral(node)) node[ITEMS] = node.args.map(({ args }) => args);
   }
 }
 
@@ -86,7 +105,7 @@ function wrap(evaluator: Evaluator): boolean {
   const run = evaluator.run.bind(evaluator);
   evaluator.run = (node: Tolled, context) => {
     charge(node.op === "value" || node.op === "id" ? 1 / CHEAP_ITEMS_PER_STEP : 1);
-    const value = run(node, context);
+    const value = node[ITEMS] ?? run(node, context);
     node[TOLL]?.(value);
     return value;
   };

@@ -1,5 +1,5 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
-import { accessOf, childrenOf } from "./ast";
+import { accessOf, childrenOf, literalText } from "./ast";
 
 /** What a value is known to be: a variable of the scope, or something that is reached from one. */
 export type Role = string;
@@ -22,11 +22,12 @@ const ELEMENT_ROLES = new Map([
   ["test.attempts", "attempt"],
   ["failures", "failure"],
 ]);
+const LIST_ROLES = new Map([...ELEMENT_ROLES].map(([list, element]) => [element, list]));
 const LOOPS = ["all", "exists", "exists_one", "map", "filter"];
 
 type Bindings = ReadonlyMap<string, Role | undefined>;
 
-/** The variables and fields that an expression reads, followed through loops and `cel.bind`. */
+/** The variables and fields that an expression reads, followed through loops, lists, branches and `cel.bind`. */
 export function referencesOf(root: ASTNode): References {
   const found: References = { variables: new Set(), fields: [], roles: new Map() };
 
@@ -43,26 +44,42 @@ export function referencesOf(root: ASTNode): References {
       return node.args;
     }
     const access = accessOf(node);
-    if (access) {
-      const owner = visit(access.owner, bindings);
-      if (!owner) return undefined;
-      const asTest = owner === "test.baseline" ? "test" : owner;
-      found.fields.push({ owner: asTest, name: access.name, node });
-      return `${asTest}.${access.name}`;
-    }
+    if (access) return use(visit(access.owner, bindings), access.name, node);
     if (node.op === "rcall") {
       const [method, receiver, [variable, ...rest]] = node.args;
       if (variable?.op === "id" && rest[0] && (LOOPS.includes(method) || method === "bind")) {
         const bound = visit(method === "bind" ? rest[0] : receiver, bindings);
         const inner = new Map(bindings).set(variable.args, method === "bind" ? bound : ELEMENT_ROLES.get(bound ?? ""));
-        for (const body of rest.slice(method === "bind" ? 1 : 0)) visit(body, inner);
-        return method === "filter" ? bound : undefined;
+        const last = rest
+          .slice(method === "bind" ? 1 : 0)
+          .map((body) => visit(body, inner))
+          .at(-1);
+        if (method === "map") return LIST_ROLES.get(last ?? "");
+        return method === "filter" ? bound : method === "bind" ? last : undefined;
       }
     }
-    const [first] = childrenOf(node).map((child) => visit(child, bindings));
-    return node.op === "[]" ? ELEMENT_ROLES.get(first ?? "") : undefined;
+    const operands = childrenOf(node).map((child) => visit(child, bindings));
+    // Only this key is made on demand. Any other in `'x' in test` may be a producer's, and no slip.
+    if (node.op === "in" && literalText(node.args[0]) === "baseline") use(operands[1], "baseline", node);
+    return roleFrom(node, operands);
+  }
+
+  function use(owner: Role | undefined, name: string, node: ASTNode): Role | undefined {
+    if (!owner) return undefined;
+    const asTest = owner === "test.baseline" ? "test" : owner;
+    found.fields.push({ owner: asTest, name, node });
+    return `${asTest}.${name}`;
   }
 
   visit(root, new Map());
   return found;
+}
+
+/** For the operators that hand on a list, or its elements, as they are. */
+function roleFrom({ op }: ASTNode, operands: (Role | undefined)[]): Role | undefined {
+  const among = (roles: ReadonlyMap<Role, Role>) => operands.find((role) => role && roles.has(role));
+  if (op === "[]" || op === "[?]") return ELEMENT_ROLES.get(operands[0] ?? "");
+  if (op === "list") return LIST_ROLES.get(among(LIST_ROLES) ?? "");
+  if (op === "+") return among(ELEMENT_ROLES);
+  return op === "?:" ? (among(ELEMENT_ROLES) ?? among(LIST_ROLES)) : undefined;
 }

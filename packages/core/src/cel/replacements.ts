@@ -5,11 +5,10 @@ import { RE2JS } from "re2js";
 import { messageOf } from "../errors";
 import { sum } from "../folds";
 import { nodesOf } from "./ast";
-import { CALENDAR_FIELDS, dayOfYear, timestamp, wallClock } from "./calendar";
+import { CALENDAR_FIELDS, dayOfYear, TIMESTAMP, timestamp, wallClock } from "./calendar";
 import { charge, chargeLength } from "./meter";
 
 const PREFIX = "replaced_";
-const TIMESTAMP = "google.protobuf.Timestamp";
 const COMPILE_STEPS_PER_INSTRUCTION = 20;
 
 /** Emptied for each expression, so that what a pattern costs never depends on earlier ones. */
@@ -48,6 +47,7 @@ export function registerReplacements(environment: Environment): void {
     .registerFunction(`list<string>.${PREFIX}join(string): string`, join)
     .registerFunction(`${PREFIX}timestamp(string): ${TIMESTAMP}`, timestamp)
     .registerFunction(`${PREFIX}timestamp(int): ${TIMESTAMP}`, timestamp)
+    .registerFunction(`${PREFIX}timestamp(${TIMESTAMP}): ${TIMESTAMP}`, (time) => time)
     .registerFunction(`${TIMESTAMP}.${PREFIX}getDayOfYear(): int`, (time: Date) => BigInt(dayOfYear(time)));
   for (const [name, field] of Object.entries(CALENDAR_FIELDS)) {
     const inZone = (time: Date, zone: string) => BigInt(field(wallClock(time, zone)));

@@ -12,7 +12,7 @@ export function admit(facts: PackFacts): Subject {
   if (status !== "finalized") {
     const why =
       status === null
-        ? `the run is not known to be finalized: ${first?.message ?? "run.yaml has no status"}`
+        ? `the run is not known to be finalized: ${first ? `${first.location}: ${first.message}` : "run.yaml has no status"}`
         : `the run is ${status}, not finalized`;
     throw new GateError("verdict.unfinalized", why, {
       hint: status === "running" ? undefined : "Run the tests again, to their end.",

@@ -29,6 +29,8 @@ export function metricQuestion(
       const { value, offenders, ...reading } = metric.read(subject, where);
       const compared = before && { current: Number(value), baseline: Number(before.value) };
       const actual = compared ? Number((compared.current - compared.baseline).toFixed(DIFFERENCE_DECIMALS)) + 0 : value;
+      if (typeof actual === "number" && !Number.isFinite(actual))
+        throw new GateError("verdict.value_type", `\`${name}\` comes to ${actual}, which is not a finite number`);
       return {
         ...reading,
         ...compared,

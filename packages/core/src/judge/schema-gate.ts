@@ -47,8 +47,9 @@ function filesOfTests(over: string, where: string | undefined, subject: Subject)
   const files = filesOver(over, subject.tests.filter(hasRun), subject.facts).filter(({ test, variable }) =>
     keeps(test, variable),
   );
+  const written = filesNamed(over, subject.facts);
   return {
-    files,
+    files: files.map(({ path }) => ({ path, file: written.get(path) })),
     ...reachOfRunners(
       files.map(({ test }) => test),
       subject,

@@ -9,6 +9,8 @@ import { gateProblems, type KnownCatalog } from "./gate";
 import { unmetRequirement } from "./requires";
 import { contradictions } from "./threshold";
 
+const WAIVER_HINT = "A waiver looks like `{tests: refund*, reason: The sandbox is down, until: 2026-04-30}`.";
+
 const under = (prefix: Path, problems: Problem[]) =>
   problems.map((problem) => ({ ...problem, path: [...prefix, ...problem.path] }));
 
@@ -19,6 +21,7 @@ export function checkPolicy(document: unknown, catalog: KnownCatalog): Problem[]
     return {
       code: unknownKey ? "policy.unknown_key" : isThreshold ? "policy.value_type" : "policy.schema",
       ...problem,
+      hint: problem.hint ?? (problem.path[0] === "waivers" ? WAIVER_HINT : undefined),
     };
   });
   if (!isRecord(document) || mayBeCut(shape)) return shape;
@@ -33,11 +36,10 @@ export function checkPolicy(document: unknown, catalog: KnownCatalog): Problem[]
     ...duplicates(gates),
     ...gates.flatMap(([index, gate]) => under(["gates", index], gateProblems(gate, catalog))),
     ...contradictions(
-      gates.flatMap(([index, gate]) =>
-        thresholdsOf(gate)
-          .slice(0, 1)
-          .map((threshold) => [index, gate, threshold] as const),
-      ),
+      gates.flatMap(([index, gate]) => {
+        const [threshold, another] = thresholdsOf(gate);
+        return gate.id && gate.metric && threshold && !another ? [[index, gate, threshold] as const] : [];
+      }),
     ),
     ...waivers.flatMap(([index, { where }]) => under(["waivers", index], conditionProblems(where, "where", "test"))),
   ];
