@@ -77,7 +77,7 @@ function checkOffenders({ id, outcome, search, reason, command, output_tail }: C
   if (search && search.matches.length > 0) {
     return offendersOf(
       search.matches,
-      ({ path, line, text }) => ({ kind: "file", id: path, name: `${path}:${line}`, file: path, line, message: text }),
+      ({ path, line, text }) => ({ kind: "file", id: path, name: path, file: path, line, message: text }),
       search.match_count,
     );
   }

@@ -5,8 +5,8 @@ import { excerpt, oneLine, present } from "./text";
 
 /** `file:line` and the place in the data, unless that only repeats the name. */
 export function locationOf({ name, file, line, pointer }: Offender): string {
-  const place = file && (line ? `${file}:${line}` : file);
-  return oneLine(present([place !== name && place, pointer && `at ${pointer}`]).join(" "));
+  const place = file === name ? line && `line ${line}` : file && (line ? `${file}:${line}` : file);
+  return oneLine(present([place || undefined, pointer && `at ${pointer}`]).join(" "));
 }
 
 export const headingOf = (offender: Offender): string =>
