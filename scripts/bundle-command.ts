@@ -13,10 +13,13 @@ const OPTIONS = {
   format: "cjs",
   target: "node20.19",
   mainFields: ["module", "main"],
-  minify: true,
+  // Whitespace stays: without it publint sees no `require`, and takes the words of our messages for ES module syntax.
+  minifyIdentifiers: true,
+  minifySyntax: true,
   metafile: true,
-  define: { "import.meta.dirname": "__dirname" },
+  define: { "import.meta.dirname": "__dirname", "import.meta.url": "__filename" },
   logLevel: "error",
+  logOverride: { "empty-import-meta": "error" },
 } satisfies BuildOptions;
 
 /** esbuild copies a module's own keys when it is imported, and leaves its prototype alone. */
