@@ -1,5 +1,6 @@
-import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
+import { sha256Of } from "@evidence/core/container/checksums";
+import { NATIVE_CHECKSUMS } from "@evidence/core/node/checksums";
 import { importReports } from "@evidence/import/import-reports";
 import { warn } from "../console";
 import { importOptions, whatWasRead } from "../import-flags";
@@ -16,17 +17,12 @@ export async function openReports(
   });
   for (const warning of imported.summary.warnings) warn(warning);
   if (pack !== undefined) await imported.writePack(pack);
+  const sha256 = pack === undefined ? null : await sha256Of(createReadStream(pack), NATIVE_CHECKSUMS);
   return {
-    facts: { ...(await imported.facts(policies)), sha256: pack === undefined ? null : await sha256Of(pack) },
+    facts: { ...(await imported.facts(policies)), sha256 },
     name: inputs.join(" "),
     isSealed: pack !== undefined,
     preamble: [...whatWasRead(imported.summary), ...(pack === undefined ? [] : [`Kept as ${pack}`])],
     close: async () => {},
   };
-}
-
-async function sha256Of(path: string): Promise<string> {
-  const hash = createHash("sha256");
-  for await (const chunk of createReadStream(path)) hash.update(chunk);
-  return hash.digest("hex");
 }

@@ -1,12 +1,13 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
 import { distance } from "fastest-levenshtein";
+import { STATUSES } from "../status";
 import { didYouMean, quotedList } from "../suggest";
 import { calleeOf, childrenOf, literalText, nodesOf, typeOf } from "./ast";
 import type { Expression, Flaw } from "./compile";
 import { knownFields } from "./hints";
 import { STATISTICS } from "./statistics";
 
-const STATUSES = ["passed", "failed", "broken", "skipped", "waived"];
+const TEST_STATUSES = [...STATUSES, "waived"];
 const COMPARISONS = ["==", "!=", "<", "<=", ">", ">="];
 
 const isStatistic = (node: ASTNode) => STATISTICS.includes(calleeOf(node) ?? "");
@@ -46,8 +47,8 @@ function unknownStatus(node: ASTNode, { roles }: Expression): Flaw[] {
     .flatMap((side) => (side.op === "list" ? side.args : [side]))
     .flatMap((literal): Flaw[] => {
       const word = literalText(literal);
-      if (word === undefined || STATUSES.includes(word)) return [];
-      const hint = didYouMean(word, STATUSES) ?? `A status is one of ${quotedList(STATUSES)}.`;
+      if (word === undefined || TEST_STATUSES.includes(word)) return [];
+      const hint = didYouMean(word, TEST_STATUSES) ?? `A status is one of ${quotedList(TEST_STATUSES)}.`;
       return [{ kind: "type", message: `\`${word}\` is not a status`, hint, span: literal.range }];
     });
 }

@@ -1,11 +1,12 @@
 import type { Expression } from "../cel/compile";
 import { asCondition, compiled } from "../cel/evaluate";
+import { hasRun } from "../status";
 import { packEvaluator, readsTests, testCondition } from "./expressions";
 import { attempt } from "./gate-error";
 import { testOffenders } from "./offenders";
 import type { Question } from "./question";
 import { reachOf, reachOfRunners, selectTests, WHOLE_RUN } from "./selection";
-import { hasRun, type Subject, type Test } from "./subject";
+import type { Subject, Test } from "./subject";
 
 export const exprQuestion = (expr: string, subject: Subject): Question => ({
   about: { expr },

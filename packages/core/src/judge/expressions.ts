@@ -1,11 +1,13 @@
 // Binds CEL's variables to a subject.
+
 import type { Expression } from "../cel/compile";
 import { asCondition, compiled, evaluatorOf } from "../cel/evaluate";
 import { STEPS_PER_TEST_OR_STEP } from "../cel/limits";
 import { celValue } from "../cel/values";
 import type { FailureRow } from "../generated/failure-index";
+import { hasRun, isFailing } from "../status";
 import { GateError } from "./gate-error";
-import { type Baseline, hasRun, isFailing, type Subject, type Test, totalsOf } from "./subject";
+import { type Baseline, type Subject, type Test, totalsOf } from "./subject";
 
 const NONE: readonly never[] = [];
 

@@ -1,4 +1,5 @@
 import type { Offender, Offenders } from "../generated/judgement";
+import { isFailing } from "../status";
 import { placeOf, titleOf } from "../test-identity";
 import { clip } from "../text";
 import type { Subject, Test } from "./subject";
@@ -36,7 +37,7 @@ const textOrNothing = (value: unknown) => (typeof value === "string" ? value : u
 /** The test with what went wrong in it: from its first failure record, else from its first failing step. */
 function failingTest(test: Test, { facts }: Subject): Offender {
   const [note] = facts.failureNotes.get(test.id) ?? [];
-  const step = test.steps.find(({ status }) => status === "failed" || status === "broken");
+  const step = test.steps.find(isFailing);
   return {
     ...namedTest(test, note?.message ?? note?.type ?? (step && `step \`${step.id}\`: ${step.status}`)),
     expected: note?.expected ?? textOrNothing(step?.expected),

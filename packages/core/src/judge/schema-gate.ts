@@ -3,13 +3,14 @@ import type { Parsed } from "../facts";
 import type { Gate } from "../generated/policy";
 import { canonicalHash } from "../hash";
 import { compileSchema } from "../json-schema";
+import { hasRun } from "../status";
 import { contentOf, filesNamed, filesOver } from "./data-files";
 import { testCondition } from "./expressions";
 import { GateError } from "./gate-error";
 import { offendersOf } from "./offenders";
 import type { Question } from "./question";
 import { type Reach, reachOfRunners } from "./selection";
-import { hasRun, type Subject } from "./subject";
+import type { Subject } from "./subject";
 
 interface Targets extends Reach {
   files: { path: string; file: Parsed<unknown> | undefined }[];

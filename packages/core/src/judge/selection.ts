@@ -1,7 +1,8 @@
 import type { Scope } from "../generated/judgement";
+import { hasRun } from "../status";
 import { plural } from "../text";
 import { testCondition } from "./expressions";
-import { hasRun, type Subject, type Test } from "./subject";
+import type { Subject, Test } from "./subject";
 
 /** What a gate looked at. */
 export interface Reach {

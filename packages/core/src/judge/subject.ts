@@ -42,10 +42,6 @@ export function subjectOf(facts: PackFacts, run: Run): Subject {
   return { facts, run, tests: facts.tests, catalog, budget: BASE_STEPS + STEPS_PER_TEST_OR_STEP * size };
 }
 
-export const isFailing = ({ status }: { status: TestStatus }): boolean => status === "failed" || status === "broken";
-
-export const hasRun = (test: { status: TestStatus }): boolean => test.status === "passed" || isFailing(test);
-
 export function totalsOf(tests: readonly Test[]) {
   const totals = { tests: tests.length, passed: 0, failed: 0, broken: 0, skipped: 0, waived: 0, flaky: 0 };
   for (const test of tests) {

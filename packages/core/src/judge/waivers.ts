@@ -1,9 +1,10 @@
 import type { Waiver } from "../generated/policy";
 import type { WaiverVerdict } from "../generated/verdict";
+import { isFailing } from "../status";
 import { isRunError, nameOf, titleOf } from "../test-identity";
 import { testCondition } from "./expressions";
 import { matchesGlob } from "./glob";
-import { isFailing, type Subject, type Test } from "./subject";
+import type { Subject, Test } from "./subject";
 
 const waive = (test: Test): Test => ({
   ...test,

@@ -2,7 +2,8 @@ import type { Judgement } from "../generated/judgement";
 import { baselineOf } from "../judge/expressions";
 import { namedTest, offendersOf, testOffenders } from "../judge/offenders";
 import { reachOf, selectTests, unchecked } from "../judge/selection";
-import { hasRun, isFailing, type Subject, type Test } from "../judge/subject";
+import type { Subject, Test } from "../judge/subject";
+import { hasRun, isFailing } from "../status";
 import { isRunError } from "../test-identity";
 import type { Metric, Metrics, Reading } from "./metric";
 

@@ -2,7 +2,8 @@ import { FOLDS } from "../folds";
 import { GateError } from "../judge/gate-error";
 import { namedTest, offendersOf, testOffenders } from "../judge/offenders";
 import { reachOf, selectTests } from "../judge/selection";
-import { hasRun, isFailing, type Test, type TestStatus } from "../judge/subject";
+import type { Test, TestStatus } from "../judge/subject";
+import { hasRun, isFailing } from "../status";
 import type { Metric, Metrics } from "./metric";
 
 /** A count to which each test adds `weigh(test)`. */

@@ -2,12 +2,12 @@ import { type Container, inReadingOrder } from "../container/container";
 import type { FileIndex } from "../container/file-tree";
 import type { FailureNote, Loaded, TestFacts } from "../facts";
 import { type FailureIndex, isFailureIndex } from "../generated/failure-index";
+import { wentWrong } from "../status";
 import { clip } from "../text";
 import { readData, withShape } from "./document";
 import { INDEX_BYTES_PER_TEST, MAX_DOCUMENT_BYTES, MAX_NOTE_LENGTH } from "./limits";
 import { fieldsOf } from "./manifest";
 import { FAILURE_INDEX_PATH, recordPath, stepFolders } from "./paths";
-import { isFailing } from "./result-rules";
 
 export const maxIndexBytes = (index: FileIndex): number =>
   MAX_DOCUMENT_BYTES + INDEX_BYTES_PER_TEST * index.foldersIn("tests").length;
@@ -23,7 +23,7 @@ export async function loadFailureNotes(
   tests: readonly TestFacts[],
 ): Promise<Map<string, FailureNote[]>> {
   const records = tests
-    .filter(({ status }) => isFailing(status))
+    .filter(({ status }) => wentWrong(status))
     .flatMap(({ id }) =>
       stepFolders(container.index, id).map((folder) => ({ id, ...folder, path: recordPath(folder) })),
     )

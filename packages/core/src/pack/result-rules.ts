@@ -1,9 +1,8 @@
 import { normalName } from "../container/file-tree";
 import type { Problem } from "../diagnostic";
 import { shown } from "../shape";
+import { wentWrong } from "../status";
 import { type Fields, fieldsOf } from "./manifest";
-
-export const isFailing = (status: unknown): boolean => status === "failed" || status === "broken";
 
 export const stepsOf = ({ steps }: Fields): Fields[] => (Array.isArray(steps) ? steps.map(fieldsOf) : []);
 
@@ -37,7 +36,7 @@ function ordinalProblems(steps: Fields[]): Problem[] {
 }
 
 function statusProblems({ status }: Fields, steps: Fields[]): Problem[] {
-  const step = status === "passed" ? steps.find((step) => isFailing(step.status)) : undefined;
+  const step = status === "passed" ? steps.find((step) => wentWrong(step.status)) : undefined;
   if (!step) return [];
   const message = `the test passed, but its step ${shown(step.id)} is ${step.status}`;
   return [{ code: "status.disagrees_with_steps", path: ["status"], message }];

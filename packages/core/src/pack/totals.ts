@@ -1,8 +1,7 @@
 import type { Problem } from "../diagnostic";
+import { STATUSES } from "../status";
 import { fieldsOf } from "./manifest";
 import type { TestReading } from "./results";
-
-const STATUSES = ["passed", "failed", "broken", "skipped"];
 
 /** Holds the totals that run.yaml declares to the results that could be read. */
 export function totalsProblems(totals: unknown, tests: readonly TestReading[]): Problem[] {

@@ -1,4 +1,4 @@
-import { wentWrong } from "@evidence/pack/record/result";
+import { wentWrong } from "@evidence/core/status";
 import { groupedBy } from "../group";
 import type { Report } from "../report";
 import { type JsonObject, listOf, numberOf, objectOf, recordsAt, textOf, textsOf } from "../syntax/json";

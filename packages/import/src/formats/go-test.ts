@@ -1,4 +1,4 @@
-import { wentWrong } from "@evidence/pack/record/result";
+import { wentWrong } from "@evidence/core/status";
 import { KEPT_OUTPUT_CHARACTERS } from "../limits";
 import type { Report } from "../report";
 import { type JsonObject, numberOf, objectOf, textOf, tryJson } from "../syntax/json";

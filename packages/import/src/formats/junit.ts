@@ -1,5 +1,5 @@
+import { wentWrong } from "@evidence/core/status";
 import { plural } from "@evidence/core/text";
-import { wentWrong } from "@evidence/pack/record/result";
 import type { Report } from "../report";
 import { instant, secondsAsMs, wholeNumber } from "../syntax/quantities";
 import type { XmlElement, XmlVisitor } from "../syntax/xml";

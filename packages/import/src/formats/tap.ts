@@ -1,5 +1,5 @@
+import { wentWrong } from "@evidence/core/status";
 import { plural } from "@evidence/core/text";
-import { wentWrong } from "@evidence/pack/record/result";
 import type { Report } from "../report";
 import { withoutColor } from "../syntax/color";
 import type { Line } from "../syntax/lines";

@@ -1,4 +1,4 @@
-import { wentWrong } from "@evidence/pack/record/result";
+import { wentWrong } from "@evidence/core/status";
 import type { Report } from "../report";
 import { decimal, instant, wholeNumber } from "../syntax/quantities";
 import type { XmlElement, XmlVisitor } from "../syntax/xml";

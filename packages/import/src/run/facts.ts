@@ -5,9 +5,10 @@ import { reportCountOf } from "@evidence/core/measures/reports";
 import { namedFiles } from "@evidence/core/named-files";
 import { MAX_NOTE_LENGTH } from "@evidence/core/pack/limits";
 import type { Policy } from "@evidence/core/policy";
+import { wentWrong } from "@evidence/core/status";
 import { clip } from "@evidence/core/text";
 import type { StepDescription } from "@evidence/pack/record/description";
-import { failureRecordOf, resultOf, wentWrong } from "@evidence/pack/record/result";
+import { failureRecordOf, resultOf } from "@evidence/pack/record/result";
 import type { ImportedTest } from "../tests/describe";
 import type { Contents } from "./contents";
 

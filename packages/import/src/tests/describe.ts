@@ -1,7 +1,7 @@
 import { RUN_ERROR_TAG } from "@evidence/core/facts";
+import { wentWrong } from "@evidence/core/status";
 import { clip } from "@evidence/core/text";
 import type { LogDescription, StepDescription, TestDescription } from "@evidence/pack/record/description";
-import { wentWrong } from "@evidence/pack/record/result";
 import { KEPT_MESSAGE_CHARACTERS, KEPT_OUTPUT_CHARACTERS, KEPT_STACK_CHARACTERS } from "../limits";
 import { fromFolder } from "../paths";
 import { withoutColor } from "../syntax/color";

@@ -1,6 +1,7 @@
 import { CONTRACT } from "@evidence/core/facts";
-import type { Result, Status, Step } from "@evidence/core/generated/result";
+import type { Result, Step } from "@evidence/core/generated/result";
 import { sha256Hex } from "@evidence/core/hash";
+import { wentWrong } from "@evidence/core/status";
 import type { StepDescription, TestDescription } from "./description";
 
 const TEST_KEYS = [
@@ -18,8 +19,6 @@ const TEST_KEYS = [
   "environment",
 ] as const;
 const STEP_KEYS = ["kind", "duration_ms", "expected", "actual", "postcondition"] as const;
-
-export const wentWrong = (status: Status): boolean => status === "failed" || status === "broken";
 
 /** What result.yaml holds. No key is undefined, so it is the same as what a reader of that file gets. */
 export function resultOf(test: TestDescription): Result {

@@ -1,12 +1,11 @@
 import type { Container } from "@evidence/core/container/container";
 import { UsageError } from "@evidence/core/errors";
 import type { FailureRow } from "@evidence/core/generated/failure-index";
+import { STATUSES } from "@evidence/core/status";
 import { quotedList } from "@evidence/core/suggest";
 import { isRecord } from "@evidence/core/values";
 import { requireDocument } from "../documents";
 import { failureRow } from "../record/summary";
-
-const STATUSES = ["passed", "failed", "broken", "skipped"] as const;
 
 /** A row for each failure record in the pack. */
 export async function failureRowsIn(container: Container, pack: string): Promise<FailureRow[]> {

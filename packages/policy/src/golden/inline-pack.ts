@@ -1,11 +1,12 @@
 // The pack that `evidence finalize` would have made of an inline case.
+
 import { memoryContainer } from "@evidence/core/container/memory";
 import { CATALOG_SNAPSHOT_PATH, CONTRACT, type PackFacts } from "@evidence/core/facts";
 import type { InlineStep, InlineTest } from "@evidence/core/generated/golden";
 import { sha256Hex } from "@evidence/core/hash";
-import { isFailing } from "@evidence/core/judge/subject";
 import { readPack } from "@evidence/core/pack/read";
 import type { Policy } from "@evidence/core/policy";
+import { isFailing } from "@evidence/core/status";
 import { byCodeUnit } from "@evidence/core/values";
 import { stringify } from "yaml";
 import type { RunSource } from "./run-source";

@@ -1,8 +1,9 @@
 import { type Diagnostic, diagnostic } from "@evidence/core/diagnostic";
 import type { PackFacts } from "@evidence/core/facts";
 import type { GateVerdict, Verdict } from "@evidence/core/generated/verdict";
-import { isFailing, type Test, totalsOf } from "@evidence/core/judge/subject";
+import { type Test, totalsOf } from "@evidence/core/judge/subject";
 import { PolicyUsageError } from "@evidence/core/policy-error";
+import { isFailing } from "@evidence/core/status";
 import { didYouMean } from "@evidence/core/suggest";
 import { titleOf } from "@evidence/core/test-identity";
 import { clip, plural } from "@evidence/core/text";

@@ -1,8 +1,9 @@
+import { isFailing } from "@evidence/core/status";
 import { duration } from "../wording/duration";
 import { counted, decimal } from "../wording/numbers";
 import { h, type Markup, percent } from "./markup";
 import { testLink } from "./offenders";
-import { isFailing, type Row } from "./row";
+import type { Row } from "./row";
 
 /** Where each column starts, in milliseconds. Times spread over orders of magnitude. */
 const STARTS = [0, 10, 30, 100, 300, 1000, 3000, 10_000, 30_000, 120_000];

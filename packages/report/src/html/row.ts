@@ -34,5 +34,3 @@ export interface Picture {
   /** A `data:` URL. */
   source: string;
 }
-
-export const isFailing = ({ status }: { status?: string }): boolean => status === "failed" || status === "broken";

@@ -1,11 +1,12 @@
 import type { FailureNote, PackFacts, TestFacts } from "@evidence/core/facts";
 import type { Judgement } from "@evidence/core/generated/judgement";
+import { isFailing } from "@evidence/core/status";
 import { placeOf, titleOf } from "@evidence/core/test-identity";
 import { clip } from "@evidence/core/text";
 import { MAX_DETAIL_LENGTH, MAX_FAILURE_LENGTH } from "../limits";
 import { counted } from "../wording/numbers";
 import { inert, oneLine, present } from "../wording/text";
-import { isFailing, type Picture, type Row, type RowStep, STATUSES } from "./row";
+import { type Picture, type Row, type RowStep, STATUSES } from "./row";
 
 const MAX_TITLE_LENGTH = 1000;
 

@@ -1,7 +1,8 @@
 import type { PackFacts, Screenshot, TestFacts } from "@evidence/core/facts";
+import { isFailing } from "@evidence/core/status";
 import { MAX_EMBEDDED_BYTES, MAX_SCREENSHOT_BYTES } from "../limits";
 import { oneLine } from "../wording/text";
-import { isFailing, type Picture } from "./row";
+import type { Picture } from "./row";
 
 /** The bytes at a path from the pack's root. */
 export type ScreenshotReader = (path: string) => Uint8Array | undefined | Promise<Uint8Array | undefined>;

@@ -1,6 +1,6 @@
 import type { TestFacts } from "@evidence/core/facts";
 import type { CheckRecord } from "@evidence/core/generated/check-records";
-import { hasRun } from "@evidence/core/judge/subject";
+import { hasRun } from "@evidence/core/status";
 import { isRunError, titleOf } from "@evidence/core/test-identity";
 import { plural } from "@evidence/core/text";
 import { someOf } from "./fixer";

@@ -1,9 +1,10 @@
 import { normalName } from "../../container/file-tree";
 import { shown } from "../../shape";
+import { wentWrong } from "../../status";
 import type { Inspection } from "../inspection";
 import type { Fields } from "../manifest";
 import { recordPath, screenshotsIn, stepFolders, testFolder } from "../paths";
-import { isFailing, stepsOf } from "../result-rules";
+import { stepsOf } from "../result-rules";
 import type { TestReading } from "../results";
 
 /** A step's failure.yaml, not yet read. */
@@ -40,7 +41,7 @@ export function checkSteps(inspection: Inspection, { id, fields }: TestReading):
 
   const recorded = new Set(records.map(({ step }) => step));
   for (const [name, step] of steps) {
-    if (!isFinalized || !isFailing(step.status) || recorded.has(step)) continue;
+    if (!isFinalized || !wentWrong(step.status) || recorded.has(step)) continue;
     const message = `the ${step.status} step ${shown(step.id)} has no failure record`;
     inspection.flag("l1.failure.missing", recordPath({ path: `${root}/${name}` }), message);
   }
