@@ -168,7 +168,7 @@ cases:
       - {metric: changes.added, equals: 1, expect: pass}
       - {metric: changes.removed, equals: 1, expect: pass}
       - {metric: changes.newly_skipped, equals: 1, expect: pass}
-      - {metric: changes.redefined, equals: 0, expect: pass}
+      - {metric: changes.redefined, equals: 0, allow_empty: true, expect: pass}
     expect: {exit: 1, json: [{baseline: {run_id: r0}}]}
   - id: baseline-versus
     tier: edge

@@ -117,6 +117,14 @@ describe("a baseline", () => {
     expect(gate).toMatchObject({ blamed: ["a"], scope: { unchecked: [{ count: 1 }] } });
   });
 
+  test.each([
+    ["changes.redefined", { a: "passed" }, "has a definition"],
+    ["changes.removed", {}, "the baseline has no tests"],
+  ])("%s does not pass where it could see nothing", async (metric, tests, reason) => {
+    const gate = await judgedGate({ metric, max: 0 }, { tests: { a: "passed" } }, { baseline: { tests } });
+    expect(gate).toMatchObject({ code: "verdict.empty_scope", error: { message: expect.stringContaining(reason) } });
+  });
+
   test("`versus` rounds the difference, and gives both values", async () => {
     const withShare = (value) => ({
       catalog: { share: { type: "ratio", verify: "stored" } },

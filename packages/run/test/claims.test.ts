@@ -33,6 +33,8 @@ describe("claims", () => {
     ["absent", "src/a.ts", "pass"],
     ["absent", "src/**", "fail"],
     ["absent", "scr/**", "inconclusive"],
+    ["absent", ["src/a.ts", "scr/**"], "inconclusive"],
+    ["absent", ["src/**", "!src/b.ts", "!scr/**"], "pass"],
   ])("%s in %s is %s", async (kind, files, outcome) => {
     expect((await claim(scratch(FILES), kind, files)).outcome).toBe(outcome);
   });

@@ -29,12 +29,14 @@ function removed(subject: Subject, where: string | undefined): Reading {
   const kept = selectTests(subject, where, earlier);
   const remaining = new Set(subject.tests.map(({ id }) => id));
   const gone = kept.filter((test) => !remaining.has(test.id) && !isRunError(test));
+  // A `where` that keeps only new tests is not mistyped.
+  const emptinessOfBoth = () =>
+    kept.some(hasRun) ? undefined : reachOf(selectTests(subject, where), subject).emptiness;
   return {
     value: gone.length,
     trust: "recomputed",
     scope: { of: "tests", examined: earlier.length, kept: kept.length, unchecked: [] },
-    // A `where` that keeps only new tests is not mistyped.
-    emptiness: kept.some(hasRun) ? undefined : reachOf(selectTests(subject, where), subject).emptiness,
+    emptiness: earlier.length === 0 ? "the baseline has no tests" : emptinessOfBoth(),
     offenders: (miss) =>
       miss === "high" ? offendersOf(gone, (test) => namedTest(test, "is in the baseline only")) : undefined,
   };
@@ -48,8 +50,13 @@ const rehashed = change(
 
 function redefined(subject: Subject, where: string | undefined): Reading {
   const reading = rehashed.read(subject, where);
-  const unhashed = selectTests(subject, where).filter((test) => hashOf(test) === undefined);
-  return { ...reading, scope: { ...reading.scope, unchecked: unchecked(unhashed.length, "no definition to compare") } };
+  const unhashed = selectTests(subject, where).filter((test) => hashOf(test) === undefined).length;
+  const isBlind = unhashed === reading.scope.kept && reading.value === 0;
+  return {
+    ...reading,
+    scope: { ...reading.scope, unchecked: unchecked(unhashed, "no definition to compare") },
+    emptiness: reading.emptiness ?? (isBlind ? "no test in its scope has a definition" : undefined),
+  };
 }
 
 const CHANGES: Record<keyof Changes, Metric> = {

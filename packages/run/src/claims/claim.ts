@@ -11,8 +11,18 @@ export async function checkClaim(
 ): Promise<Finding> {
   const files = matchFiles(claim.files, project);
   const search = claim.kind === "exists" ? listing(files) : await searchFiles(files, claim, signal);
+  const finding = outcomeOf(claim, search);
   // Only the matches of an `absent` claim are offenders.
-  return { ...outcomeOf(claim, search), search: claim.kind === "absent" ? search : { ...search, matches: [] } };
+  if (claim.kind !== "absent") return { ...finding, search: { ...search, matches: [] } };
+  const idle = finding.outcome === "pass" ? idleGlobs(claim.files, project) : [];
+  if (idle.length > 0) return { outcome: "inconclusive", reason: `no file matches ${quotedList(idle)}`, search };
+  return { ...finding, search };
+}
+
+/** A mistyped glob must not hide behind the others of its list. */
+function idleGlobs(globs: readonly string[], project: Project): string[] {
+  if (globs.length === 1) return [];
+  return globs.filter((glob) => !glob.startsWith("!") && matchFiles([glob], project).length === 0);
 }
 
 /** What was found settles a claim. What was not found settles it only if nothing went unsearched. */
