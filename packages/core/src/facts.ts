@@ -64,7 +64,7 @@ export interface SourceCoverage {
 export interface Finding {
   tool: string;
   rule: string;
-  level: "error" | "warning" | "note";
+  level: "error" | "warning" | "note" | "none";
   /** Empty when the finding has no place. */
   path: string;
   /** 0 when unknown. */

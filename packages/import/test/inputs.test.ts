@@ -39,6 +39,13 @@ describe("finding reports", () => {
     expect(await format(name.endsWith("-result.json") ? name : "report")).toBe(await format(name));
   });
 
+  test("an empty folder that a glob lists is a lost shard", async () => {
+    const shards = { "s/1/a.xml": report("a"), "s/2/": "" };
+    expect(await refusal(shards, { inputs: ["s/*"] })).toMatch(/^s\/2: the directory is empty\n.*--exclude s\/2/);
+    expect(await pathsRead(shards, { inputs: ["s/*"], exclude: ["s/2"] })).toEqual(["s/1/a.xml"]);
+    expect(await pathsRead(shards, { inputs: ["s/**"] })).toEqual(["s/1/a.xml"]);
+  });
+
   test("a link, a loop and a copy add nothing", async () => {
     const cwd = project({ "r/a.xml": report("a"), "r/copy.xml": report("a") });
     symlinkSync("a.xml", join(cwd, "r/link.xml"));

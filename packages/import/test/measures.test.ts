@@ -18,6 +18,8 @@ const cobertura = (file, lines, ...roots) =>
 const line = (number, hits, fraction = "") =>
   `<line number="${number}" hits="${hits}" condition-coverage="33,3% (${fraction})"/>`;
 const summary = (covered, total) => ({ lines: { covered, total }, branches: { covered: 1, total: 2 } });
+const jacocoModule = (name, covered) =>
+  `<group name="${name}"><package name="shop"><sourcefile name="A.java"><line nr="1" ci="${covered}"/></sourcefile></package></group>`;
 const JACOCO = `<report><group name="api"><group name="core"><package name="shop"><sourcefile name="A.java"><line nr="1" mi="3" ci="1" mb="1" cb="2"/><line nr="2" mi="1" ci="0"/></sourcefile></package></group></group></report>`;
 
 describe("coverage", () => {
@@ -75,6 +77,11 @@ describe("coverage", () => {
     ],
     ["JaCoCo's groups nest", { "j.xml": JACOCO }, { "shop/A.java": "1/2 2/3" }],
     [
+      "two JaCoCo modules' files of one name stay two",
+      { "j.xml": `<report>${jacocoModule("api", 1)}${jacocoModule("web", 0)}</report>` },
+      { "shop/A.java": "1/1 0/0", "web/shop/A.java": "0/1 0/0" },
+    ],
+    [
       "JaCoCo's files are found where Maven puts them",
       { "m/target/j.xml": JACOCO, "m/src/main/java/shop/A.java": "" },
       { "m/src/main/java/shop/A.java": "1/2 2/3" },
@@ -127,7 +134,8 @@ describe("SARIF", () => {
     [{ suppressions: [{ kind: "inSource" }] }, undefined],
     [{ suppressions: [{ status: "accepted" }] }, undefined],
     [{ baselineState: "absent" }, undefined],
-    [{ kind: "pass" }, undefined],
+    [{ kind: "pass", level: "none" }, undefined],
+    [{ level: "none" }, "none"],
   ])("%j has the level %s", async (result, level) => {
     expect((await findings([result])).value.map((finding) => finding.level)).toEqual(level ? [level] : []);
   });

@@ -252,6 +252,11 @@ describe("TAP", () => {
       ["a: passed", "b: passed"],
     ],
     [
+      "a line that comes twice does not stand for a test that never ran",
+      "1..2\nok 1 a\nok 1 a\n",
+      ["a: passed", "a: passed", "run-error: The plan was not met"],
+    ],
+    [
       "one of several joined streams died before its first test",
       "TAP version 13\nTAP version 13\nok 1 a\n1..1\n",
       ["a: passed", "run-error: The plan is missing"],
@@ -264,11 +269,11 @@ describe("TAP", () => {
     ["Stream #skipWhile() works", "failed"],
     ["Query #skip() works", "failed"],
     ["opens /app#todo", "failed"],
-    ["a #SKIP", "skipped"],
-    ["a# TODO: soon", "skipped"],
-    ["Array#skip # TODO", "skipped"],
-  ])("not ok - %s is %s", async (text, status) => {
-    expect((await imported({ "r.tap": `1..1\nnot ok 1 - ${text}\n` })).tests).toMatchObject([{ status }]);
+    ["a #SKIP", "skipped", "a"],
+    ["a# TODO: soon", "skipped", "a"],
+    ["Array#skip # TODO", "skipped", "Array#skip"],
+  ])("not ok - %s is %s", async (text, status, name = text) => {
+    expect((await imported({ "r.tap": `1..1\nnot ok 1 - ${text}\n` })).tests).toMatchObject([{ status, name }]);
   });
 });
 

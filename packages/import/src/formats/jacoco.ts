@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { Tally } from "@evidence/core/facts";
+import type { Hits } from "@evidence/core/measures/hits";
 import type { Report } from "../report";
 import { Malformed } from "../syntax/malformed";
 import { wholeNumber } from "../syntax/quantities";
@@ -9,22 +10,29 @@ import type { XmlElement, XmlVisitor } from "../syntax/xml";
 const USUAL_ROOTS = ["java", "kotlin", "scala", "groovy"].map((language) => `src/main/${language}`);
 
 export function visitor(report: Report): XmlVisitor {
+  const firstModules = new Map<string, string>();
   return (element) => {
-    if (element.name === "sourcefile") readSource(element, report);
+    if (element.name === "sourcefile") readLines(element, sourceOf(element, report, firstModules));
     else if (element.name !== "class") return "keep";
   };
 }
 
-function readSource(file: XmlElement, report: Report): void {
+/** @param firstModules by path, the first module that had it. */
+function sourceOf(file: XmlElement, report: Report, firstModules: Map<string, string>): Hits {
   const owner = file.parent?.parent;
   // In an aggregate report a group is a module.
   const module = owner?.name === "group" ? (owner.attributes.name ?? "") : "";
   // Pester repeats the package's folders in the file's name.
   const path = posix.join(file.parent?.attributes.name ?? "", posix.basename(file.attributes.name ?? ""));
-  const hits = report.source(path, {
+  if (!firstModules.has(path)) firstModules.set(path, module);
+  return report.source(path, {
+    // Two modules' files of one name stay two, even where the sources are not at hand.
+    roots: firstModules.get(path) === module ? [] : [module],
     usualRoots: USUAL_ROOTS.flatMap((root) => (module ? [posix.join(module, root), root] : root)),
   });
+}
 
+function readLines(file: XmlElement, hits: Hits): void {
   const lines = file.children.filter(({ name }) => name === "line");
   for (const line of lines) {
     const number = count(line, "nr");

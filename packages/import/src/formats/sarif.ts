@@ -30,7 +30,6 @@ function readRun(run: JsonObject, report: Report): void {
   for (const result of recordsAt(run, "results").filter(isOpen)) {
     const rule = ruleOf(result);
     const level = levelOf(result.level ?? objectOf(rule.defaultConfiguration).level ?? "warning");
-    if (!level) continue;
     const { artifactLocation, region } = objectOf(objectOf(listOf(result.locations)[0]).physicalLocation);
     const severity = objectOf(result.properties)["security-severity"] ?? objectOf(rule.properties)["security-severity"];
     report.findings.push({
@@ -50,11 +49,9 @@ const isOpen = (result: JsonObject): boolean =>
   result.baselineState !== "absent" &&
   !recordsAt(result, "suppressions").some(({ status }) => (status ?? "accepted") === "accepted");
 
-/** `none` is SARIF's level for a result that is not a failure. */
-function levelOf(written: unknown): Finding["level"] | undefined {
+function levelOf(written: unknown): Finding["level"] {
   const level = textOf(written)?.toLowerCase();
-  if (level === "error" || level === "warning" || level === "note") return level;
-  if (level === "none") return undefined;
+  if (level === "error" || level === "warning" || level === "note" || level === "none") return level;
   throw new Malformed(`a result has the level ${shown(written)}, which SARIF does not have`);
 }
 

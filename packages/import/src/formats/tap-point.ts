@@ -4,7 +4,7 @@ import { decimal } from "../syntax/quantities";
 import type { ReportedTest } from "../tests/reported";
 import type { Point } from "./tap-stream";
 
-const DIRECTIVE = /(?<!\\)(?:\\\\)?#\s*(skip|todo\b|time=([\d.,]+)(m?s))/i;
+const TIME = /(?<!\\)(?:\\\\)?#\s*time=([\d.,]+)(m?s)/i;
 /** Not a method or a link in the description, as in `Array#skip`, `#skipWhile()` or `/app#todo`. */
 const EXCUSE = /(?:(?<!\S)#\s*|(?<!\\)(?:\\\\)?#\s+)(skip(?:s|ped|ping)?|todo)(?![a-z(])/i;
 
@@ -13,12 +13,12 @@ export function testOf(
   { isOk, number, text, yaml, comments }: Point,
   isExcused: boolean,
 ): ReportedTest & { isSuite: boolean } {
-  const directive = DIRECTIVE.exec(text);
-  const [, , time, unit] = directive ?? [];
-  const [, word = ""] = EXCUSE.exec(text) ?? [];
+  const [timing, excuse] = [TIME.exec(text), EXCUSE.exec(text)];
+  const [, time, unit] = timing ?? [];
+  const [, word = ""] = excuse ?? [];
   const isSkipped = /^skip/i.test(word) || (!isOk && (isExcused || /^todo/i.test(word)));
   const name = text
-    .slice(0, directive?.index)
+    .slice(0, Math.min(timing?.index ?? text.length, excuse?.index ?? text.length))
     .replace(/\\([\\#])/g, "$1")
     .trim();
   // Blocks of passing tests are many, and all that is wanted of them is on one line.

@@ -19,8 +19,8 @@ export interface Point {
 export interface Level {
   indent: number;
   points: Point[];
-  /** The sum of its plans, as several streams may have been joined. */
-  planned?: number;
+  /** More than one where streams were joined. */
+  plans: number[];
 }
 
 const POINT = /^(not )?ok(?:\s+|$)(\d+(?!\S))?\s*(?:-(?:\s+|$))?/;
@@ -74,8 +74,7 @@ export class Stream {
       this.enter(indent, number).points.push(this.last);
     } else if (planned) {
       this.adopt(indent);
-      const level = this.enter(indent, number);
-      level.planned = (level.planned ?? 0) + Number(planned);
+      this.enter(indent, number).plans.push(Number(planned));
       if (indent === (this.margin ?? 0)) this.awaitsPlan = false;
       this.last = undefined;
     } else if (BAIL_OUT.test(text)) this.bailOut ??= text;
@@ -89,7 +88,7 @@ export class Stream {
   end(): Level {
     this.lacksPlan ||= this.awaitsPlan;
     this.adopt(this.margin ?? 0);
-    return this.levels[0] ?? { indent: 0, points: [] };
+    return this.levels[0] ?? { indent: 0, points: [], plans: [] };
   }
 
   private begin(indent: number): void {
@@ -102,7 +101,7 @@ export class Stream {
   private level = (indent: number) => this.levels.find((level) => level.indent === indent);
 
   private enter(indent: number, number: number): Level {
-    const level = this.level(indent) ?? { indent, points: [] };
+    const level = this.level(indent) ?? { indent, points: [], plans: [] };
     if (level !== this.levels.at(-1) && this.levels.push(level) > MAX_NESTING)
       throw new Malformed(`its subtests nest deeper than ${MAX_NESTING} levels`, number);
     return level;

@@ -1,3 +1,4 @@
+import { sum } from "@evidence/core/folds";
 import { wentWrong } from "@evidence/core/status";
 import { plural } from "@evidence/core/text";
 import type { Report } from "../report";
@@ -17,7 +18,7 @@ export function read(lines: Iterable<Line>, report: Report): void {
   const top = stream.end();
   reportLevel(top, [], false, report);
   if (stream.bailOut) report.runError(undefined, "The run bailed out", { message: stream.bailOut });
-  else if (top.planned === undefined || stream.lacksPlan)
+  else if (top.plans.length === 0 || stream.lacksPlan)
     report.runError(undefined, "The plan is missing", {
       message: "There is no `1..N` line, so the run may not have finished.",
     });
@@ -41,9 +42,13 @@ function reportLevel({ points }: Level, titles: string[], isExcused: boolean, re
   }
 }
 
-function checkPlan({ planned, points }: Level, titles: string[], report: Report): void {
-  const held = points.filter(({ isOrphan }) => !isOrphan).length;
-  if (planned === undefined || planned === held) return;
+function checkPlan({ plans, points }: Level, titles: string[], report: Report): void {
+  const planned = sum(plans);
+  const ran = points.filter(({ isOrphan }) => !isOrphan);
+  // Under one plan, a number that comes twice cannot make up for one that never came.
+  const mayRepeat = plans.length > 1 || ran.length > planned;
+  const held = mayRepeat ? ran.length : new Set(ran.map((point) => point.number ?? point)).size;
+  if (plans.length === 0 || planned === held) return;
   const message = `The plan is for ${plural(planned, "test")}, and ${held} ran.`;
   report.runError(joinSuites(titles), "The plan was not met", { message });
 }

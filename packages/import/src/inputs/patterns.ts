@@ -12,6 +12,8 @@ export interface Glob {
   base: string;
   /** How many levels below it a match can be. */
   depth: number;
+  /** It ends in `**`, and so stands for its folder and does not list those in it. */
+  isOpenEnded: boolean;
   /** Takes a path from `base`. */
   matches(path: string): boolean;
 }
@@ -23,7 +25,8 @@ export function parseGlob(pattern: string): Glob | undefined {
   const { base, glob, isGlob } = picomatch.scan(withLiteralBrackets(portable(pattern)), { unescape: true });
   if (!isGlob || !glob) return undefined;
   const depth = glob.includes("**") ? Number.POSITIVE_INFINITY : glob.split("/").length;
-  return { base, depth, matches: picomatch(glob.replace(/\/$/, ""), OPTIONS) };
+  const isOpenEnded = /\*\*(\/\*)?\/?$/.test(glob);
+  return { base, depth, isOpenEnded, matches: picomatch(glob.replace(/\/$/, ""), OPTIONS) };
 }
 
 /** A pattern matches a path from `cwd`, or from the input that it is in; one with no slash matches a name anywhere. */

@@ -27,3 +27,9 @@ export const notAReport = (path: string, what: string): UsageError =>
     `${path}:1: it is not a report that can be read, but ${what}`,
     `Leave it out, or add ${excluding(path)}. ${FORMATS_HINT}`,
   );
+
+export const emptyMatch = (path: string): UsageError =>
+  new UsageError(
+    `${path}: the directory is empty`,
+    `Check that its tests ran and wrote their report there. If it is not for reports, add ${excluding(path)}.`,
+  );

@@ -3,7 +3,7 @@ import { join, relative } from "node:path";
 import { slashed } from "../paths";
 import { A_PACK, isLivePack, isOurFileName, isOurFolder, isSealedPack, OUR_OUTPUT } from "./ours";
 import type { Glob } from "./patterns";
-import { unreadable } from "./refusals";
+import { emptyMatch, unreadable } from "./refusals";
 
 export const EXCLUDED = "excluded";
 const NEVER_SEARCHED = new Set(["node_modules", ".git"]);
@@ -61,8 +61,18 @@ export class Walk {
 
   match(folder: string, glob: Glob, depth: number): void {
     for (const path of this.childrenOf(folder)) {
-      if (glob.matches(slashed(relative(this.root, path)))) this.visit(path);
-      else if (depth < glob.depth && statOf(path)?.isDirectory() && !this.ownKind(path, true) && !this.isExcluded(path))
+      if (glob.matches(slashed(relative(this.root, path)))) {
+        const before = this.found.length;
+        this.visit(path);
+        // Whether or not a shell expands `shards/*`, an empty one is a lost shard.
+        if (this.found.length === before && !glob.isOpenEnded && readdirSync(path).length === 0)
+          throw emptyMatch(shownPath(path, this.options.cwd));
+      } else if (
+        depth < glob.depth &&
+        statOf(path)?.isDirectory() &&
+        !this.ownKind(path, true) &&
+        !this.isExcluded(path)
+      )
         this.match(path, glob, depth + 1);
     }
   }
