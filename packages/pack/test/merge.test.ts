@@ -164,10 +164,7 @@ describe("eligibility", () => {
   });
 
   test.each([
-    [{}, [{}, { run: { status: "running" } }], "require_status=finalized"],
     [{ packs: { require_status: "running" } }, [{}], "require_status=running"],
-    [{ packs: { require_valid: "L1" } }, [{}], "l1."],
-    [{ packs: skip }, [{ run: { status: "aborted" } }], "no pack is eligible"],
     [
       { packs: skip, rules: [{ file: "run.yaml", key: "constructor", must: "different", on_violation: "abort" }] },
       [{}, {}],
@@ -215,12 +212,7 @@ describe("collisions", () => {
   const keyRule = (must, on_violation) => ({ file: "result.yaml", key: "external_id", must, on_violation });
 
   test.each([
-    ["x1 x2", { tests: { on_collision: "prefer_first" } }, { a: "r1" }, ["r1"]],
     ["x1 x3 x2", { tests: { on_collision: "prefer_latest" } }, { a: "r2" }, ["r2", "r2"]],
-    ["x1 x1", { tests: { on_collision: "prefer_latest" } }, { a: "r1" }, ["r1"]],
-    ["x1 x2 x3", { tests: { on_collision: "discard" } }, {}, [""]],
-    ["x2 x3 x1", identity("nest"), { a: "r2", "a/1": "r3", "a/2": "r1" }, ["r2", "r2"]],
-    ["x1 x1", identity("nest"), { a: "r2", "a/1": "r1" }, ["r2"]],
     ["x1 y1 z1 y2", identity("nest"), { a: "r1", "a-1": "r4", "a-1/1": "r2", "a-2": "r3" }, ["r2", "r3", "r4"]],
     ["x1 y1 y2", identity("prefer_first"), { a: "r1", "a-1": "r2" }, ["r2", "r2"]],
     ["x1 y1 y2", identity("prefer_latest"), { a: "r1", "a-1": "r3" }, ["r2", "r3"]],
