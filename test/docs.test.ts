@@ -49,13 +49,15 @@ function scriptOf({ language, title, text }) {
   return text.replace(/^(.*?)\s+# exits (\d+)$/gm, "$1 && code=0 || code=$?; test $code = $2");
 }
 
+const hasCommands = (page) => blocksOf(page).some(({ language }) => language === "sh");
+
+test.each(PAGES.filter(hasCommands))("the commands of %s run", async (page) => {
+  const { code, stdout, stderr } = await spawned("bash", ["-exc", blocksOf(page).map(scriptOf).join("")], workbench());
+  expect(code, `${stdout.slice(-2000)}\n${stderr.slice(-2000)}`).toBe(0);
+});
+
 describe.each(PAGES)("%s", (page) => {
   const blocks = blocksOf(page);
-
-  test.runIf(blocks.some(({ language }) => language === "sh"))("its commands run", async () => {
-    const { code, stdout, stderr } = await spawned("bash", ["-exc", blocks.map(scriptOf).join("")], workbench());
-    expect(code, `${stdout.slice(-2000)}\n${stderr.slice(-2000)}`).toBe(0);
-  });
 
   test("its policies are sound, and its links lead somewhere", () => {
     const policies = blocks.filter(
