@@ -4,13 +4,16 @@ import { UsageError } from "@evidence/core/errors";
 import { printable } from "@evidence/core/text";
 import { lintCatalog } from "@evidence/policy/catalog";
 import { lintPolicy } from "@evidence/policy/load";
+import { lintChecks } from "@evidence/run/checks-file";
 import { print, printJson, usesColor } from "./console";
 import { readSchema, readWritten } from "./files";
 import { lintView } from "./lint-view";
 import { POLICY_FILE } from "./policies";
 import { lintResult } from "./policy-failure";
 
-/** Resolves to the exit code. */
+const CHECKS_NAME = /\.checks\.ya?ml$/;
+
+/** Returns the exit code. */
 export function lintFiles(
   named: readonly string[],
   { catalog: catalogPath, json }: { catalog?: string; json?: boolean },
@@ -27,11 +30,13 @@ export function lintFiles(
     : {};
   const ofCatalog: { source: string; diagnostics: Diagnostic[] }[] =
     catalogPath && (!catalog || paths.length === 0) ? [{ source: catalogPath, diagnostics }] : [];
-  const ofPolicies = paths.map((source) => ({
+  const ofFiles = paths.map((source) => ({
     source,
-    diagnostics: lintPolicy(readWritten(source, "the policy"), { source, catalog, readSchema }),
+    diagnostics: CHECKS_NAME.test(source)
+      ? lintChecks(readWritten(source, "the checks file"), source)
+      : lintPolicy(readWritten(source, "the policy"), { source, catalog, readSchema }),
   }));
-  const results = [...ofCatalog, ...ofPolicies].map(lintResult);
+  const results = [...ofCatalog, ...ofFiles].map(lintResult);
 
   if (json) printJson(results);
   else

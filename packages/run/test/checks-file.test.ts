@@ -2,7 +2,7 @@ import { lintChecks, loadChecks } from "@evidence/run/checks-file";
 import { draftChecks } from "@evidence/run/draft";
 import { parseTimeout } from "@evidence/run/timeout";
 import { describe, expect, test } from "vitest";
-import { scratch } from "../../../test/support/cli";
+import { evidence, scratch } from "../../../test/support/cli";
 
 const TIMEOUT = parseTimeout("30m");
 
@@ -14,6 +14,15 @@ const problems = (text) =>
   ]);
 
 describe("a checks file", () => {
+  test("is linted by `evidence lint`, which knows it by its name", async () => {
+    const cwd = scratch({ "a.checks.yaml": "checks: [{id: a, run: x}]", "b.checks.yml": "checks: [{id: a}]" });
+    const { code, stdout } = await evidence(["lint", "a.checks.yaml", "b.checks.yml", "--json"], { cwd });
+    expect([code, JSON.parse(stdout)]).toMatchObject([
+      1,
+      [{ valid: true }, { diagnostics: [{ code: "checks.schema" }] }],
+    ]);
+  });
+
   test.each([
     ["{id: a, run: x, timout: 2m}", "checks.unknown_key", "timout"],
     ["{id: a}", "checks.schema", "{id: a}"],

@@ -3,7 +3,7 @@ import { lintFiles } from "../lint-files";
 
 export default defineCommand({
   args: "[...policies]",
-  summary: "List every problem in policies, and in a catalog",
+  summary: "List every problem in policies, a catalog, or a *.checks.yaml file",
   flags: {
     catalog: { value: "file", help: "The catalog that `metrics.*` and `requires` are checked against" },
     ...JSON_FLAG,
