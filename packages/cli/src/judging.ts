@@ -9,7 +9,7 @@ import { shellWords } from "@evidence/run/shell";
 import { type FlagValues, JSON_FLAG } from "./command";
 import { printJson, usesColor } from "./console";
 import { openInput } from "./input";
-import { emitOutputs, type Output, type OutputContext, parseOutputs, REPORT_FLAG } from "./outputs";
+import { emitOutputs, type Output, type OutputContext, parseOutputs, REPORT_FLAG, refuseOverwriting } from "./outputs";
 import { POLICY_FLAG, type PolicyChoice } from "./policies";
 import { PROOF_FLAGS, type Proof, prepareProof } from "./proof";
 import { writeVerdicts } from "./write-verdicts";
@@ -42,23 +42,26 @@ export async function prepareJudging(
   choice: PolicyChoice,
 ): Promise<Judging> {
   if (choice.unreadable) throw choice.unreadable;
+  const outputs = parseOutputs(flags.report, { json: flags.json });
   return {
     choice,
     json: flags.json,
-    outputs: parseOutputs(flags.report, { json: flags.json }),
+    outputs,
     at: flags.at && utcTime(flags.at, "--at"),
     proof: await prepareProof(flags),
-    baseline: await loadBaseline(flags, choice),
+    baseline: await loadBaseline(flags, choice, outputs),
   };
 }
 
 export async function loadBaseline(
   { baseline, retries }: { baseline?: string[]; retries?: string },
   { sound }: Pick<PolicyChoice, "sound">,
+  outputs: readonly Output[] = [],
 ): Promise<PackFacts | undefined> {
   if (!baseline) return undefined;
   const input = await openInput(baseline, { policies: sound, forReports: { retries } });
   await input.close();
+  refuseOverwriting(outputs, input.reportFiles ?? []);
   admitRun(input.facts, `the baseline ${input.name}`);
   return input.facts;
 }

@@ -162,6 +162,8 @@ test.each([
   ["verdict r.xml --report details=default.verdict.json", "would overwrite"],
   ["run --reports r.xml --report junit=r.xml -- true", "would overwrite r.xml"],
   ["test --report junit=a.golden.yaml", "would overwrite a.golden.yaml"],
+  ["verdict *.xml --report junit=r.xml", "would overwrite r.xml"],
+  ["verdict packs/a.evidence --baseline *.xml --report junit=r.xml", "would overwrite r.xml"],
   ["verdict packs/a.evidence --baseline cut.evidence", "run.yaml: it cannot be read"],
   ["lint", "evidence init"],
 ])("`evidence %s` is a usage error", async (line, cause) => {

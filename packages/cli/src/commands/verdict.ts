@@ -47,6 +47,7 @@ export default defineCommand({
 
     const input = await openInput(args, { policies: choice.sound, flags });
     try {
+      refuseOverwriting(judging.outputs, input.reportFiles ?? []);
       if (judging.proof.signs && !input.isSealed) {
         throw new UsageError(
           `a receipt is for a sealed pack, and ${input.name} is not one`,

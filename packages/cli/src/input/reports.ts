@@ -21,6 +21,7 @@ export async function openReports(
   return {
     facts: { ...(await imported.facts(policies)), sha256 },
     name: inputs.join(" "),
+    reportFiles: imported.summary.read.flatMap(({ files }) => files),
     isSealed: pack !== undefined,
     preamble: [...whatWasRead(imported.summary), ...(pack === undefined ? [] : [`Kept as ${pack}`])],
     close: async () => {},

@@ -19,6 +19,8 @@ export interface Input {
   facts: PackFacts;
   /** As it may be printed. */
   name: string;
+  /** The reports that it was read from. */
+  reportFiles?: string[];
   /** It is, or was kept as, one sealed file. */
   isSealed: boolean;
   /** Lines that say what was read. */
