@@ -1,10 +1,11 @@
 import { decodeText } from "@evidence/core/decode";
 import { type Code, type Diagnostic, diagnostic, type Problem } from "@evidence/core/diagnostic";
 import { messageOf } from "@evidence/core/errors";
-import { LineCounter, parseDocument, type YAMLError } from "yaml";
+import { LineCounter, parseDocument } from "yaml";
 import { MAX_DOCUMENT_BYTES } from "./limits";
 import { rangeOf } from "./locate";
-import { type Fault, faultsOf, QUOTE_IT } from "./yaml-faults";
+import { type Fault, faultsOf } from "./yaml-faults";
+import { syntaxFaults } from "./yaml-syntax";
 
 export type Content = string | Uint8Array;
 
@@ -18,20 +19,6 @@ export interface WrittenDocument {
 }
 
 const MOST_SYNTAX_ERRORS = 10;
-
-const HINTS: Partial<Record<YAMLError["code"], string>> = {
-  TAB_AS_INDENT: "Indent with spaces.",
-  BAD_INDENT: "Line it up with its siblings, and close every bracket and brace above it.",
-  MULTIPLE_DOCS: "Keep one document in a file.",
-  RESOURCE_EXHAUSTION: "Flatten it.",
-};
-
-const faultOf = ({ code, pos: [start, end], message }: YAMLError): Fault => ({
-  start,
-  end,
-  message: code === "MULTIPLE_DOCS" ? "the file holds several YAML documents" : message,
-  hint: HINTS[code] ?? QUOTE_IT,
-});
 
 export function readDocument(content: Content, source: string, parseCode: Code): WrittenDocument {
   const unparsed = (text: string, diagnostics: Diagnostic[]) => ({
@@ -65,7 +52,7 @@ export function readDocument(content: Content, source: string, parseCode: Code):
   const inLineOrder = (diagnostics: Diagnostic[]) =>
     diagnostics.sort((a, b) => Number(a.line) - Number(b.line) || Number(a.column) - Number(b.column));
 
-  const faults = document.errors.length > 0 ? document.errors.map(faultOf) : faultsOf(document);
+  const faults = document.errors.length > 0 ? syntaxFaults(document.errors, text) : faultsOf(document);
   if (faults.length > 0)
     return unparsed(text, inLineOrder(faults.slice(0, MOST_SYNTAX_ERRORS).map((fault) => place(parseCode, fault))));
 

@@ -211,3 +211,10 @@ test("any value in any key gives placed problems with hints, never a crash", () 
   });
   fc.assert(property, { numRuns: 300 });
 });
+
+test.each([
+  ["```yaml\npolicy: p\ngates: []\n```", 1, "Markdown fence"],
+  ["policy: p\ngates:\n  - id:\u00a0a\n    expr: x", 3, "no-break space"],
+])("what was pasted with %j is named", (text, line, cause) => {
+  expect(lintPolicy(text)).toContainEqual(expect.objectContaining({ line, message: expect.stringContaining(cause) }));
+});
