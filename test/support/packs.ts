@@ -2,6 +2,15 @@ import { createHash } from "node:crypto";
 import { zipSync } from "fflate";
 import { stringify } from "yaml";
 
+export const RUN = {
+  evidence: "0.1",
+  run_id: "r1",
+  title: "Nightly",
+  status: "finalized",
+  started: "2026-03-01T09:00:00Z",
+  ended: "2026-03-01T09:02:00Z",
+};
+
 const textOf = (value) => (typeof value === "string" || value instanceof Uint8Array ? value : stringify(value));
 
 export const sha256 = (content) => createHash("sha256").update(content).digest("hex");
@@ -22,12 +31,7 @@ export function packFiles({ tests = { a: "passed" }, run = {}, catalog, files = 
   const snapshot = catalog && stringify({ catalog: "shop", version: 3, metrics: catalog });
   const all = {
     "run.yaml": {
-      evidence: "0.1",
-      run_id: "r1",
-      title: "Nightly",
-      status: "finalized",
-      started: "2026-03-01T09:00:00Z",
-      ended: "2026-03-01T09:02:00Z",
+      ...RUN,
       totals,
       ...(snapshot && { metrics_catalog: { id: "shop", version: 3, sha256: sha256(snapshot) } }),
       ...run,

@@ -1,4 +1,5 @@
 import { examine } from "@evidence/core";
+import { RUN } from "../../../test/support/packs";
 
 const AT = "2026-03-01T09:05:00.000Z";
 
@@ -12,15 +13,7 @@ export function factsOf({ tests, coverage, findings, checks, files = {}, run = {
     sha256: null,
     validation: { valid: true, profile: "L0", version: "0.1", status: "finalized", diagnostics: [] },
     runId: "r1",
-    run: {
-      evidence: "0.1",
-      run_id: "r1",
-      title: "Nightly",
-      status: "finalized",
-      started: "2026-03-01T09:00:00Z",
-      ended: "2026-03-01T09:02:00Z",
-      ...run,
-    },
+    run: { ...RUN, ...run },
     tests: tests
       .map(({ failure, screenshots, ...test }) => ({
         evidence: "0.1",
