@@ -5,6 +5,7 @@ import { decodeText } from "@evidence/core/decode";
 import { messageOf, UsageError } from "@evidence/core/errors";
 import { type Config, isConfig } from "@evidence/core/generated/config";
 import { withShape } from "@evidence/core/pack/document";
+import { hasCode } from "@evidence/core/system-errors";
 
 export const CONFIG_FLAG = {
   config: { value: "file", help: "The JSON config (default: $EVIDENCE_CONFIG, else ~/.testmuai/evidence/config.json)" },
@@ -19,7 +20,7 @@ export async function loadConfig(flag: string | undefined): Promise<Config> {
   try {
     value = JSON.parse(decodeText(await readFile(path)));
   } catch (error) {
-    if (error instanceof Error && "code" in error && (error.code === "ENOENT" || error.code === "ENOTDIR")) return {};
+    if (hasCode(error, "ENOENT", "ENOTDIR")) return {};
     throw refusal(messageOf(error));
   }
   const config = withShape({ state: "read", value }, isConfig);

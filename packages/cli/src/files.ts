@@ -1,12 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import { messageOf, UsageError } from "@evidence/core/errors";
-
-const REASONS: Record<string, string> = {
-  ENOENT: "there is no such file",
-  EISDIR: "it is a directory",
-  EACCES: "permission is denied",
-};
+import { READ_FAULTS } from "@evidence/core/system-errors";
 
 /** Past every limit on text that people write, and small enough to read at once. */
 const MAX_WRITTEN_BYTES = 64 * 1024 * 1024;
@@ -16,7 +11,7 @@ function readSmall(path: string): Uint8Array {
     if (statSync(path).size > MAX_WRITTEN_BYTES) throw new Error("it is far too large");
     return readFileSync(path);
   } catch (error) {
-    throw new Error(REASONS[String((error as NodeJS.ErrnoException).code)] ?? messageOf(error));
+    throw new Error(READ_FAULTS[String((error as NodeJS.ErrnoException).code)] ?? messageOf(error));
   }
 }
 

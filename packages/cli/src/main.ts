@@ -1,6 +1,7 @@
 import { messageOf, UsageError } from "@evidence/core/errors";
 import { PolicyUsageError } from "@evidence/core/policy-error";
 import { didYouMean } from "@evidence/core/suggest";
+import { isUserFixable } from "@evidence/core/system-errors";
 import { withoutKeys } from "@evidence/core/text";
 import { own } from "@evidence/core/values";
 import { EVALUATOR } from "@evidence/core/version";
@@ -49,7 +50,7 @@ async function dispatch([name, ...argv]: string[], wantsHelp: boolean): Promise<
 
 export function reportFailure(error: unknown, asJson: boolean): number {
   // The operating system's refusals, such as a full disk, are the user's to put right too.
-  const isUsage = error instanceof UsageError || (error instanceof Error && "syscall" in error);
+  const isUsage = isUserFixable(error);
   const message = withoutKeys(isUsage ? messageOf(error) : `internal error: ${messageOf(error)}`);
   const bugHint = "This is a bug in evidence. Please report it; EVIDENCE_DEBUG=1 shows where it happened.";
   const hint = error instanceof UsageError ? error.hint : isUsage ? undefined : bugHint;

@@ -4,6 +4,7 @@ import { messageOf, UsageError } from "@evidence/core/errors";
 import type { PackFacts } from "@evidence/core/facts";
 import type { Judgement } from "@evidence/core/generated/judgement";
 import { didYouMean, quotedList } from "@evidence/core/suggest";
+import { hasCode } from "@evidence/core/system-errors";
 import { print, usesColor } from "./console";
 
 export interface OutputContext {
@@ -118,7 +119,7 @@ function isDirectory(path: string): boolean {
   try {
     return statSync(path).isDirectory();
   } catch (error) {
-    if (error instanceof Error && "code" in error && error.code === "ENOENT") return false;
+    if (hasCode(error, "ENOENT")) return false;
     throw error;
   }
 }

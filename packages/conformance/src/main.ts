@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, UsageError } from "@evidence/core/errors";
+import { isUserFixable } from "@evidence/core/system-errors";
 import { plural } from "@evidence/core/text";
 import { version } from "../package.json";
 import { type Corpus, EXIT_USAGE, type Labels } from "./corpus/case";
@@ -34,7 +35,7 @@ export async function main(argv: string[]): Promise<number> {
     const options = parseOptions(argv);
     return options.mode === "export" ? exportCases(options) : await runCases(options.mode, options, argv);
   } catch (error) {
-    const isUsage = error instanceof UsageError || (error instanceof Error && "syscall" in error);
+    const isUsage = isUserFixable(error);
     note(`${isUsage ? "error" : "internal error"}: ${messageOf(error)}`);
     if (error instanceof UsageError && error.hint) note(`  hint: ${error.hint}`);
     return isUsage ? EXIT_USAGE : EXIT_BUG;

@@ -17,3 +17,12 @@ export function valueAt(root: unknown, dottedPath: string): unknown {
 
 /** An order that is the same in every locale. */
 export const byCodeUnit = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+
+/** Undefined if `text` is not JSON. The parser's message is dropped, as it quotes the text, which may be a key. */
+export function tryJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

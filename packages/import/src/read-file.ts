@@ -1,11 +1,11 @@
 import { basename } from "node:path";
-import { isRecord, own } from "@evidence/core/values";
+import { isRecord, own, tryJson } from "@evidence/core/values";
 import { ALLURE, type Format, isAllureFile, JSON_FORMATS, LINE_FORMATS, XML_FORMATS } from "./formats";
 import type { AllureFile } from "./formats/allure";
 import { isOurJson, isOurJunit, OUR_OUTPUT } from "./inputs/ours";
 import type { Candidate } from "./inputs/search";
 import { Report } from "./report";
-import { readJson, tryJson } from "./syntax/json";
+import { readJson } from "./syntax/json";
 import { linesOf } from "./syntax/lines";
 import { Malformed } from "./syntax/malformed";
 import { TextFile } from "./syntax/text-file";

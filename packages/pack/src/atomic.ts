@@ -2,7 +2,8 @@ import { randomBytes } from "node:crypto";
 import { type FileHandle, mkdir, open, rename, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { hasCode, naming } from "./fs-errors";
+import { hasCode } from "@evidence/core/system-errors";
+import { naming } from "./fs-errors";
 import { RENAME_PATIENCE_MS } from "./limits";
 
 /** A fresh name beside `path`, such as `a.evidence.tmp-<hex>`. */

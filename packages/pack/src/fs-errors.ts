@@ -1,4 +1,5 @@
 import { UsageError } from "@evidence/core/errors";
+import { isSystemError } from "@evidence/core/system-errors";
 import { own } from "@evidence/core/values";
 
 const REMEDIES: Record<string, string> = {
@@ -12,11 +13,6 @@ const REMEDIES: Record<string, string> = {
   ENOTDIR: "Check the path.",
   EISDIR: "A directory is in the way: use another path.",
 };
-
-const isSystemError = (error: unknown): error is NodeJS.ErrnoException => error instanceof Error && "syscall" in error;
-
-export const hasCode = (error: unknown, ...codes: string[]): boolean =>
-  isSystemError(error) && codes.includes(error.code ?? "");
 
 /** The system's own message for a failed read or write names no file, so `what` does. Other errors pass through. */
 export function named(what: string, error: unknown): unknown {

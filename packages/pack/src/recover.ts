@@ -1,8 +1,9 @@
 import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
+import { hasCode } from "@evidence/core/system-errors";
 import { renamePatiently, siblingOf } from "./atomic";
-import { hasCode, naming } from "./fs-errors";
+import { naming } from "./fs-errors";
 
 /** By name, within the folder that was swept. */
 export interface Sweep {

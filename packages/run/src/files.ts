@@ -1,6 +1,7 @@
 import { lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import { messageOf } from "@evidence/core/errors";
+import { isAbsence } from "@evidence/core/system-errors";
 import { byCodeUnit } from "@evidence/core/values";
 import picomatch from "picomatch";
 import type { Project } from "./check";
@@ -80,8 +81,6 @@ function walk(pattern: string, { cwd, isOurs }: Project): Omit<Match, "path">[] 
   if (isThere(root, true)) visit(root, glob === "", []);
   return found;
 }
-
-const isAbsence = (error: unknown): boolean => /^(ENOENT|ENOTDIR|ELOOP|ENAMETOOLONG|EINVAL)$/.test(Object(error).code);
 
 /** A broken link is there. `whenUnknown` answers for a path behind a folder that cannot be entered. */
 function isThere(path: string, whenUnknown = false): boolean {

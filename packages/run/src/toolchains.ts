@@ -1,4 +1,4 @@
-import { valueAt } from "@evidence/core/values";
+import { tryJson, valueAt } from "@evidence/core/values";
 
 /** Cheap checks first. */
 export const CHECK_IDS = ["lint", "typecheck", "build", "test"] as const;
@@ -39,7 +39,7 @@ const NODE_CONFIGS = {
 const node: Toolchain = ({ names, has, text }) => {
   const manifest = text("package.json");
   if (!manifest) return undefined;
-  const field = (path: string) => String(valueAt(parsed(manifest), path) ?? "");
+  const field = (path: string) => String(valueAt(tryJson(manifest), path) ?? "");
   const locked = Object.entries(LOCK_FILES).find(([name]) => has(name))?.[1];
   const manager = /^(npm|pnpm|yarn|bun)@/.exec(field("packageManager"))?.[1] ?? locked ?? "npm";
   // `npm init` writes a test script that only fails.
@@ -94,12 +94,3 @@ const pytest: Toolchain = ({ has, text }) => {
 
 /** Of two that offer a check of one id, the first is taken. */
 export const TOOLCHAINS = [node, make, cargo, go, pytest];
-
-function parsed(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    // The package manager cannot run such a file's scripts either.
-    return undefined;
-  }
-}

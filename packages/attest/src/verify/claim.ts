@@ -5,7 +5,7 @@ import type { TraceEvent } from "@evidence/core/generated/trace-event";
 import { isVerdict, type Verdict } from "@evidence/core/generated/verdict";
 import { VerifyError } from "@evidence/core/trace/error";
 import { openTrace } from "@evidence/core/trace/materialize";
-import { jsonIn } from "../read-text";
+import { tryJson } from "@evidence/core/values";
 import { openReceipt } from "./receipt";
 import { requireCoherent, shaped } from "./sound";
 
@@ -46,7 +46,7 @@ function openTraceText(text: string) {
   const lines = text
     .split("\n")
     .filter((line) => line.trim() !== "")
-    .map(jsonIn);
+    .map(tryJson);
   if (lines.at(-1) === undefined) {
     if (lines.length === 1) throw new VerifyError("verify.incomplete_trace", "the trace ends within seq 0", { seq: 0 });
     // Half a line is a cut, unless all that comes before it is whole.

@@ -3,9 +3,9 @@ import { isReceipt } from "@evidence/core/generated/receipt";
 import { isReceiptStatement, type ReceiptStatement } from "@evidence/core/generated/receipt-statement";
 import { canonicalHash } from "@evidence/core/hash";
 import { VerifyError } from "@evidence/core/trace/error";
+import { tryJson } from "@evidence/core/values";
 import { isSignedBy } from "../envelope";
 import { hintOf } from "../keys";
-import { jsonIn } from "../read-text";
 import { headOf, statementOf } from "../statement";
 import type { Checklist } from "./checklist";
 import { requireCoherent, requireSame, shaped } from "./sound";
@@ -54,7 +54,7 @@ export function checkPrevious(statement: ReceiptStatement, text: string | undefi
     return;
   }
   if (!previous) throw new VerifyError("verify.broken_chain", "the receipt follows no other");
-  const earlier = jsonIn(text);
+  const earlier = tryJson(text);
   if (!isReceipt(earlier) || canonicalHash(earlier) !== previous)
     throw new VerifyError("verify.broken_chain", `the receipt follows ${previous}, which is not the one given`);
   list.pass("previous", previous);

@@ -1,14 +1,15 @@
 // What can be told from a document alone.
+
 import type { Verdict } from "@evidence/core/generated/verdict";
 import { assembleVerdict } from "@evidence/core/judge/verdict";
 import { type Path, shapeProblems, type Validator } from "@evidence/core/shape";
 import { differenceText, firstDifference } from "@evidence/core/trace/difference";
 import { type VerifyCode, VerifyError } from "@evidence/core/trace/error";
-import { jsonIn } from "../read-text";
+import { tryJson } from "@evidence/core/values";
 
 /** @param what is "the verdict", for example. */
 export function shaped<T>(isShaped: Validator<T>, text: string, code: VerifyCode, what: string): T {
-  const value = jsonIn(text);
+  const value = tryJson(text);
   if (value === undefined) throw new VerifyError(code, `${what} is cut short or damaged: it is not JSON`);
   if (isShaped(value)) return value;
   throw new VerifyError(code, `${what} is malformed: ${shapeProblems(isShaped, value)[0]?.message}`);

@@ -1,10 +1,10 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { UsageError } from "@evidence/core/errors";
+import { hasCode } from "@evidence/core/system-errors";
 import { printable } from "@evidence/core/text";
 import { type FoundReport, findReports } from "@evidence/import/find-reports";
 import { importReports } from "@evidence/import/import-reports";
-import { hasCode } from "@evidence/pack/fs-errors";
 import { CHECKS_FILE } from "@evidence/run/check";
 import { draftChecks } from "@evidence/run/draft";
 import { defineCommand } from "../command";

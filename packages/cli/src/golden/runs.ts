@@ -1,6 +1,6 @@
-import { UsageError } from "@evidence/core/errors";
 import type { PackFacts } from "@evidence/core/facts";
 import type { Policy } from "@evidence/core/policy";
+import { isUserFixable } from "@evidence/core/system-errors";
 import { loadCatalog } from "@evidence/policy/catalog";
 import { inlineFacts } from "@evidence/policy/golden/inline-pack";
 import type { RunSource } from "@evidence/policy/golden/run-source";
@@ -30,6 +30,6 @@ const catalogAt = (source: string) => ({ ...loadCatalog(readWritten(source, "the
 
 /** What to show in the row of a run that cannot be judged. A bug of ours is thrown again. */
 export function rowError(error: unknown): string {
-  if (error instanceof UsageError || (error instanceof Error && "syscall" in error)) return error.message;
+  if (isUserFixable(error)) return error.message;
   throw error;
 }

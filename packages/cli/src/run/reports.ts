@@ -1,10 +1,11 @@
 // The importer and the judge, as the run package is handed them.
+
 import { resolve } from "node:path";
-import { UsageError } from "@evidence/core/errors";
 import { sum } from "@evidence/core/folds";
 import type { CheckRecord } from "@evidence/core/generated/check-records";
 import { toleratesFailures } from "@evidence/core/judge/check-gates";
 import { examine } from "@evidence/core/judge/examine";
+import { isUserFixable } from "@evidence/core/system-errors";
 import { type ImportOptions, importReports } from "@evidence/import/import-reports";
 import { search } from "@evidence/import/inputs/search";
 import type { ReportReader } from "@evidence/run/reports";
@@ -17,7 +18,7 @@ export const reportReader = (cwd: string, options: ImportOptions): ReportReader 
       const found = await search([pattern], { cwd, isLenient: true });
       return found.filter(({ passedOver }) => !passedOver).map(({ absolute }) => absolute);
     } catch (error) {
-      if (error instanceof UsageError || (error instanceof Error && "syscall" in error)) return [];
+      if (isUserFixable(error)) return [];
       throw error;
     }
   },

@@ -27,12 +27,3 @@ export function setDifferences(expected: Iterable<string>, actual: Iterable<stri
 function isSameInstant(a: unknown, b: unknown): boolean {
   return typeof a === "string" && typeof b === "string" && parseTime(a) !== undefined && parseTime(a) === parseTime(b);
 }
-
-/** Undefined if `text` is not JSON. */
-export function jsonOf(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}

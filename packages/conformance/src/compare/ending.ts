@@ -1,6 +1,7 @@
+import { tryJson } from "@evidence/core/values";
 import { type Case, EXIT_USAGE } from "../corpus/case";
 import type { Reply } from "../run/subject";
-import { jsonOf, quoted } from "./differences";
+import { quoted } from "./differences";
 
 /** An uncaught error exits 1 in Node, Python and Java, and 2 in Go: the very codes of a refusal. */
 const STACK_TRACE = /^(Traceback \(most recent call last\)|panic: |thread '.*panicked at|\s+at .*:\d+\)?$)/m;
@@ -18,7 +19,7 @@ export function endingProblems({ command, expect: { exit } }: Case, reply: Reply
   if (problems.length > 0) return problems;
   const [stdout, stderr] = [reply.stdout.trim(), reply.stderr.trim()];
   const isRefusal = exit === EXIT_USAGE || (command === "merge" && exit !== 0);
-  if ((stdout || !isRefusal) && jsonOf(stdout) === undefined) return [`stdout is not JSON: ${quoted(stdout)}`];
+  if ((stdout || !isRefusal) && tryJson(stdout) === undefined) return [`stdout is not JSON: ${quoted(stdout)}`];
   if (!isRefusal) return [];
   if (command === "verdict" || command === "lint") {
     return /\{\s*"error"\s*:\s*"/.test(stderr) ? [] : [`stderr has no {"error": text}: ${quoted(stderr)}`];

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { parseTime } from "@evidence/core/formats";
 import { sha256Hex } from "@evidence/core/hash";
-import { isRecord } from "@evidence/core/values";
+import { isRecord, tryJson } from "@evidence/core/values";
 import { callOf, PACK } from "../layout/lay-out";
-import { differences, jsonOf, mismatch } from "./differences";
+import { differences, mismatch } from "./differences";
 import { type ExpectedVerdict, expectedVerdicts } from "./expected-verdicts";
 import type { Observed } from "./observed";
 
@@ -55,7 +55,7 @@ function fileProblems({ one, after }: Observed, policyId: string, verdict: unkno
   const folder = argv.find((_, index) => argv[index - 1] === "-o") ?? ".";
   const path = posix.join(folder, `${policyId}.verdict.json`);
   const written = after.get(path);
-  return written ? differences(verdict, jsonOf(String(written)), path) : [`${path} was not written`];
+  return written ? differences(verdict, tryJson(String(written)), path) : [`${path} was not written`];
 }
 
 function strayKeys(verdict: Record<string, unknown>): string[] {

@@ -1,7 +1,8 @@
 import { join } from "node:path";
+import { tryJson } from "@evidence/core/values";
 import { compare } from "../compare/compare";
 import { codesIn } from "../compare/diagnostics";
-import { differences, jsonOf } from "../compare/differences";
+import { differences } from "../compare/differences";
 import { endingProblems, exitProblems } from "../compare/ending";
 import { writtenName } from "../compare/written-pack";
 import type { Case } from "../corpus/case";
@@ -34,7 +35,7 @@ async function tryForm(one: Case, form: Form, dir: string, subject: Subject, not
   const ending = endingProblems(one, reply);
   if (ending.length > 0) return ending;
 
-  const printed = jsonOf(reply.stdout);
+  const printed = tryJson(reply.stdout);
   notes.codes.push(...codesIn(printed));
   const problems = compare({ one, dir, before, after: readTree(dir), printed });
   if (problems.length > 0 || !one.expect.valid) return problems;
@@ -45,5 +46,5 @@ async function tryForm(one: Case, form: Form, dir: string, subject: Subject, not
 
 const validityProblems = (reply: Reply) => [
   ...exitProblems(reply, 0),
-  ...differences({ valid: true, diagnostics: [] }, jsonOf(reply.stdout), "json"),
+  ...differences({ valid: true, diagnostics: [] }, tryJson(reply.stdout), "json"),
 ];

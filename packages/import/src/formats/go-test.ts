@@ -1,7 +1,8 @@
 import { wentWrong } from "@evidence/core/status";
+import { tryJson } from "@evidence/core/values";
 import { KEPT_OUTPUT_CHARACTERS } from "../limits";
 import type { Report } from "../report";
-import { type JsonObject, numberOf, objectOf, textOf, tryJson } from "../syntax/json";
+import { type JsonObject, numberOf, objectOf, textOf } from "../syntax/json";
 import type { Line } from "../syntax/lines";
 import { Malformed } from "../syntax/malformed";
 import { instant } from "../syntax/quantities";

@@ -1,4 +1,5 @@
 import { UsageError } from "@evidence/core/errors";
+import { isSystemError } from "@evidence/core/system-errors";
 import { Malformed } from "../syntax/malformed";
 
 const excluding = (path: string): string => `--exclude ${/^[\w./-]+$/.test(path) ? path : JSON.stringify(path)}`;
@@ -16,7 +17,7 @@ export function unreadable(path: string, error: unknown): unknown {
       `Run the tool again, so that it writes the whole report. ${orElse}`,
     );
   }
-  if (!(error instanceof Error && "syscall" in error)) return error;
+  if (!isSystemError(error)) return error;
   return new UsageError(`${path} cannot be read: ${error.message}`, `Check it and its permissions. ${orElse}`, {
     cause: error,
   });

@@ -1,5 +1,6 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
+import { isAbsence } from "@evidence/core/system-errors";
 import { slashed } from "../paths";
 import { A_PACK, isLivePack, isOurFileName, isOurFolder, isSealedPack, OUR_OUTPUT } from "./ours";
 import type { Glob } from "./patterns";
@@ -25,7 +26,7 @@ export function statOf(path: string) {
   try {
     return statSync(path);
   } catch (error) {
-    if (/^(ENOENT|ENOTDIR|ELOOP|EINVAL|ENAMETOOLONG)$/.test(Object(error).code)) return undefined;
+    if (isAbsence(error)) return undefined;
     throw error;
   }
 }

@@ -47,15 +47,6 @@ function faultIn(text: string, error: unknown): number {
   return sound;
 }
 
-/** Undefined if `text` is not JSON. */
-export function tryJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 export const objectOf = (value: unknown): JsonObject => (isRecord(value) ? value : {});
 
 export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);

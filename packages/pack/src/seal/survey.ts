@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, rmdirSync, type Stats, unlinkSync } from "node:fs";
 import { UsageError } from "@evidence/core/errors";
-import { hasCode } from "../fs-errors";
+import { hasCode } from "@evidence/core/system-errors";
 
 export interface Sighting {
   isDirectory: boolean;

@@ -1,8 +1,8 @@
 import { open } from "node:fs/promises";
 import { dirname } from "node:path";
 import { messageOf, UsageError } from "@evidence/core/errors";
+import { hasCode } from "@evidence/core/system-errors";
 import { renamePatiently, type StagedFile, siblingOf } from "../atomic";
-import { hasCode } from "../fs-errors";
 import { putBack, retire } from "../recover";
 import { changeBetween, removeSurveyed, type Survey, survey } from "./survey";
 

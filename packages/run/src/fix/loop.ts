@@ -1,6 +1,6 @@
-import { UsageError } from "@evidence/core/errors";
 import type { TestFacts } from "@evidence/core/facts";
 import type { CheckRecord } from "@evidence/core/generated/check-records";
+import { isUserFixable } from "@evidence/core/system-errors";
 import { plural } from "@evidence/core/text";
 import { Interrupt } from "../process/interrupt";
 import { type Fixer, runFixer } from "./fixer";
@@ -51,5 +51,4 @@ export async function fixLoop<P extends Pass>(loop: Loop<P>): Promise<{ last?: P
 }
 
 /** As opposed to a bug of ours. */
-const isCircumstance = (error: unknown): error is Error =>
-  error instanceof Interrupt || error instanceof UsageError || (error instanceof Error && "syscall" in error);
+const isCircumstance = (error: unknown): error is Error => error instanceof Interrupt || isUserFixable(error);
