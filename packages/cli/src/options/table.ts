@@ -17,6 +17,7 @@ import {
   time,
   timeout,
   toggle,
+  webAddress,
 } from "./types";
 
 export const POLICY_FILE = "evidence.policy.yaml";
@@ -150,6 +151,7 @@ export const OPTIONS = {
     option("report", printing(list("format[=file]")), JUDGING, `Also write a report, or with no file print it instead: ${OUTPUT_FORMATS.join(", ")}`),
     option("comment", toggle, JUDGING, "Keep the Markdown report as one comment on the pull or merge request"),
     option("commentFile", text("file", "output"), JUDGING, "Write that comment to a file, for `evidence comment` to post from another job"),
+    option("pageUrl", webAddress, JUDGING, "Where the HTML report will be, for the comment to link to; by default the CI's run"),
     option("json", printing(toggle), [...JUDGING, ...TIER, "history", "metrics", "lint", "import", "validate", "finalize", "merge", "index", "test", "backtest", "compare", "keygen"], "Print the result as JSON"),
     option("pack", text("file", "pack"), ["verdict"], "Also keep the reports, or the merge of the packs, as this sealed pack"),
     option("onOutput", plain<(text: string) => void>(), ["run"]),

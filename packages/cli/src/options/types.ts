@@ -63,6 +63,10 @@ export const age = checked<string, Duration>(
   parseDuration,
 );
 
+export const webAddress = checked<string, string>("url", "Write an address that starts with https://.", (text) =>
+  /^https?:\/\//.test(text) && URL.canParse(text) ? new URL(text).href : undefined,
+);
+
 export const reason: OptionType<string, string> = {
   placeholder: "reason",
   parse(given, flag) {

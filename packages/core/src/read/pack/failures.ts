@@ -47,9 +47,16 @@ export function textsOfFailure(record: unknown, limit = MAX_NOTE_LENGTH): Partia
   return Object.fromEntries(
     Object.entries({ message, type, stack, expected, actual }).flatMap(([key, text]) =>
       // Copied, because a slice of a string keeps the whole file in memory.
-      typeof text === "string" ? [[key, structuredClone(clip(text, limit))]] : [],
+      typeof text === "string" ? [[key, structuredClone((key === "stack" ? clipStack : clip)(text, limit))]] : [],
     ),
   );
+}
+
+/** Failures are grouped by their deepest cause, which is at the end of a long stack. */
+function clipStack(stack: string, limit: number): string {
+  const deepest = stack.lastIndexOf("\nCaused by: ");
+  const ending = stack.length > limit && deepest > limit / 2 ? clip(stack.slice(deepest), limit / 8) : "";
+  return clip(stack, limit - ending.length) + ending;
 }
 
 /** From the index alone: no image is read. */
