@@ -44,12 +44,13 @@ export {
   mapLoaded,
   type Parsed,
   type Profile,
+  SUITE_LOG_PREFIX,
   type TestFacts,
   type ValidationReport,
-  withoutMiddle,
 } from "./base/pack";
 export { documentOf, type Policy, type PolicyProblems, PolicyUsageError, stopsJudging } from "./base/policy";
 export { type Path, pathText, type ShapeProblem, shapeProblems, shown, under, type Validator } from "./base/shape";
+export * from "./base/shorten";
 export {
   blockersOf,
   combinedExitCode,
@@ -94,7 +95,7 @@ export { addedLines, addsAnyOf, CHANGE, ChangeIndex, digestOfChange, lastUpTo } 
 export { CHECKS, checksOf } from "./facts/checks";
 export { COVERAGE, type SourceCoverage, UnitedCoverage } from "./facts/coverage";
 export { buildFacts, type PackFacts } from "./facts/facts";
-export { distinctFindings, FINDINGS, type Finding, findingsIn, messageWithoutLines } from "./facts/findings";
+export { byUrgency, distinctFindings, FINDINGS, type Finding, findingsIn, messageWithoutLines } from "./facts/findings";
 export {
   BOTH,
   digestOfHistory,
@@ -112,7 +113,7 @@ export {
 export { unpackAnswers } from "./facts/history-answers";
 export * from "./facts/hits";
 export { digestOfName, type Identified, type Identity, identify, KEY_VERSION } from "./facts/identity";
-export { readCopies } from "./facts/kind";
+export { pathsOfCopies, readCopies, readCopy } from "./facts/kind";
 export { MUTANTS, quotedCode, sentenceOf } from "./facts/mutants";
 export { goneSince } from "./facts/pair-identities";
 export * from "./facts/read-facts";

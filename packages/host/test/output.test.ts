@@ -48,3 +48,19 @@ test("a secret is masked wherever the writes, a long line or the gap in a long l
     { numRuns: 60 },
   );
 });
+
+test("the lines that name an error are kept from the middle of a long log, masked", () => {
+  const log = new CommandLog(
+    "a",
+    () => {},
+    (text) => text.replaceAll("hunter2", "***"),
+  );
+  const noise = "compiling\n".repeat(100_000);
+  const output = `${noise}ERROR login hunter2\nTypeError: é\n${noise}`;
+  for (let at = 0; at < output.length; at += 50_001) log.add(Buffer.from(output.slice(at, at + 50_001)), "stdout");
+  const kept = log.end().toString();
+  const gaps = /\n\[evidence: (\d+) bytes of output were left out here\]\n/g;
+  expect(kept).toMatch(/here\]\nERROR login \*\*\*\nTypeError: é\n\[evidence/);
+  const lost = [...kept.matchAll(gaps)].reduce((sum, [, bytes]) => sum + Number(bytes), 0);
+  expect(kept.replace(gaps, "").length + lost).toBe(output.replace("hunter2", "***").length);
+});

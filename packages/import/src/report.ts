@@ -19,6 +19,7 @@ import { describeTest, type ImportedTest, type ReadOptions } from "./tests/descr
 import { isOfSuiteFixture } from "./tests/fixtures";
 import type { AllureFile, Failure, ReportedTest } from "./tests/reported";
 import { Span } from "./tests/span";
+import { addSuiteOutput, type SuiteOutput } from "./tests/suite-output";
 
 export interface ReportedSource {
   /** As the report wrote it. */
@@ -90,6 +91,12 @@ export class Report {
     this.add(described);
     if (wentWrong(test.status) && test.failure && isOfSuiteFixture(test.failure))
       this.failedFixtures.set(test.suite, test);
+  }
+
+  /** Of the suite whose tests are those from the position `first` on. */
+  suiteOutput(first: number, output: SuiteOutput): void {
+    if (this.reading.keepsOutput && (output.stdout || output.stderr))
+      addSuiteOutput(this.tests.slice(first), output, this.reading);
   }
 
   /** Once the report is read. A format that names its failed fixtures has given their run errors already. */

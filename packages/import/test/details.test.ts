@@ -155,3 +155,66 @@ test("a stack that is too long keeps its last cause", async () => {
   const record = await facts.testFiles().read(`tests/${facts.tests[0].id}/steps/1-test/failure.yaml`);
   expect(Buffer.from(record).toString()).toMatch(/characters cut.*Caused by: disk full/s);
 });
+
+describe("JUnit XML", () => {
+  const filesOf = async (xml, options = {}) => {
+    const cwd = scratch({ "junit.xml": xml });
+    const facts = await (await importReports(["junit.xml"], { cwd, ...options })).facts();
+    const files = facts.testFiles();
+    const read = async (path) => Buffer.from(await files.read(path)).toString();
+    const ofTest = async ({ id, name }) =>
+      Promise.all(
+        files.index
+          .filesUnder(`tests/${id}`)
+          .map(async (path) => [path.replace(`tests/${id}`, name), await read(path)]),
+      );
+    return Object.fromEntries((await Promise.all(facts.tests.map(ofTest))).flat());
+  };
+
+  test("a suite's own output goes to one test of each class, a failed one first, masked", async () => {
+    const xml = `<testsuites><testsuite name="all">
+      <testcase classname="A" name="a1"/><testcase classname="A" name="a2"><failure/></testcase>
+      <testcase classname="B" name="b1"/>
+      <system-out>key hunter2</system-out><system-err><![CDATA[]]></system-err>
+    </testsuite><testsuite name="C"><testcase name="c1"/></testsuite></testsuites>`;
+    const files = await filesOf(xml, { mask: (text) => text.replace("hunter2", "***") });
+    expect(Object.entries(files).filter(([path]) => path.includes("/logs/"))).toEqual([
+      ["a2/logs/suite-stdout.log", "key ***"],
+      ["b1/logs/suite-stdout.log", "key ***"],
+    ]);
+  });
+
+  test("each failure of a test is an error of its own", async () => {
+    const failures = '<failure message="total">at a</failure><error message="closing" type="IOError"/>';
+    const files = await filesOf(`<testsuite><testcase name="t">${failures}</testcase></testsuite>`);
+    expect(JSON.parse(files["t/details.json"]).errors).toEqual([
+      { message: "total", stack: "at a" },
+      { message: "closing", type: "IOError" },
+    ]);
+  });
+
+  test("output in many sections keeps its end, and a long message is kept whole", async () => {
+    const output = `${`<![CDATA[${"noise\n".repeat(100_000)}]]>`.repeat(3)}the end`;
+    const message = `${"x".repeat(5000)} differs`;
+    const inside = `<failure message="${message}"/><system-out>${output}</system-out>`;
+    const files = await filesOf(`<testsuite><testcase name="t">${inside}</testcase></testsuite>`);
+    expect(files["t/logs/stdout.log"]).toMatch(/characters cut …\]\n[noise\n]+the end$/);
+    expect(JSON.parse(files["t/details.json"]).errors).toEqual([{ message }]);
+  });
+});
+
+test("an attachment of Allure's knows its step", async () => {
+  const shot = (name) => ({ attachments: [{ name, source: "shot.txt" }] });
+  const steps = [
+    { name: "open", steps: [{ name: "wait", ...shot("inner") }], ...shot("outer") },
+    { name: "pay", ...shot("last") },
+  ];
+  const result = { uuid: "1", name: "pays", status: "passed", steps, ...shot("own") };
+  const { details } = await firstTest(inProject({ "reports/1-result.json": result, "reports/shot.txt": "x" }));
+  expect(details.attachments.map(({ name, step }) => [name, step])).toEqual([
+    ["inner", 2],
+    ["outer", 1],
+    ["last", 3],
+    ["own", undefined],
+  ]);
+});

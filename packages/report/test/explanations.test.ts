@@ -109,3 +109,56 @@ describe("markdown with maxLength", () => {
     await expect(render(judgements, "markdown", { maxLength: 10 })).rejects.toMatchObject({ code: "USAGE" });
   });
 });
+
+describe("what a judgement holds for its outputs", () => {
+  const noteOf = (expr) => judged(facts, { gates: [{ id: "g", expr }] }).gates[0].note;
+
+  test.each([
+    ["totals.failed == 0 || totals.tests > 5", "`totals.failed` is 1, `totals.tests` is 1"],
+    [
+      "(totals.passed + totals.failed) * 2 < 1 * (totals.tests)",
+      "`(totals.passed + totals.failed) * 2` is 2, `1 * (totals.tests)` is 1",
+    ],
+    [
+      "metric('coverage.lines') > 0.99 && !tests.exists(t, t.flaky)",
+      "`metric('coverage.lines')` is 0.95, `tests.exists(t, t.flaky)` is false",
+    ],
+    ["run.status in ['running']", '`run.status` is "finalized"'],
+    ["tests.all(t, t.flaky)", undefined],
+    ["totals.failed == 1", undefined],
+  ])("the values of %s", (expr, note) => expect(noteOf(expr)).toBe(note));
+
+  test("findings go by security severity, then by level", () => {
+    const findings = [
+      ["a", "error", 0],
+      ["b", "note", 9.1],
+      ["c", "warning", 0],
+      ["d", "error", 5],
+    ].map(([rule, level, security_severity]) => ({ ...finding(rule, level, 1), security_severity }));
+    const [{ offenders }] = judged(factsOf({ tests: [], findings }), { gates: [gates[2]] }).gates;
+    expect(offenders.listed.map(({ id }) => id)).toEqual(["b", "d", "a", "c"]);
+  });
+
+  test("an expired waiver names what it covered, and waives nothing", () => {
+    const expired = { tests: "pays*", reason: "Known", until: "2020-01-01" };
+    const { verdict, waived } = judged(facts, {
+      gates: [GREEN],
+      waivers: [expired, { ...expired, tests: undefined, where: "test.no > 1" }],
+    });
+    expect([verdict.gates[0].status, verdict.waivers[0].tests]).toEqual(["fail", []]);
+    expect(waived.map(({ listed }) => listed.map(({ id }) => id))).toEqual([["t1"], []]);
+  });
+
+  test("lines beyond the last range are counted", () => {
+    const coverage = [
+      source(
+        0,
+        Array.from({ length: 130 }, (_, n) => 2 * n + 1),
+      ),
+    ];
+    const [{ offenders }] = judged(factsOf({ tests: [], coverage }), {
+      gates: [{ id: "g", metric: "coverage.lines", min: 1 }],
+    }).gates;
+    expect(offenders.listed[0]).toMatchObject({ more_lines: 30, ranges: { length: 100 } });
+  });
+});

@@ -72,6 +72,7 @@ describe("terminal", () => {
       ~ waiver applied to 1 test, until 2026-04-30: Sandbox is down https://tracker.example/12
         • checkout > pays by bank
       ~ waiver expired after 2026-01-31: Old rounding bug
+        • checkout > refunds a card  test/checkout.ts:41
       ~ waiver unused, until 2026-06-01: Index is rebuilt
 
       ERRORED  release: 1 of 6 gates could not be judged, 3 failed, 1 warning, 1 test waived

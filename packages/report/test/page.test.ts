@@ -76,7 +76,7 @@ describe("texts", () => {
     const log = `start\n${"x".repeat(100_000)}\nend`;
     const { a } = await rowsOf([{ id: "a", status: "passed" }], packOf({ "tests/a/logs/stdout.log": log }));
     expect(a.output).toEqual([
-      { title: "stdout", text: expect.stringMatching(/^start\nx+\n\[… 34538 characters cut …\]\nx+\nend$/) },
+      { title: "stdout", text: expect.stringMatching(/^start\nx+\n\[… 34514 characters cut …\]\nx+\nend$/) },
     ]);
   });
 

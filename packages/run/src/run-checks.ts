@@ -26,6 +26,8 @@ interface CheckResult {
   record: CheckRecord;
   /** The outcome of every check that needs this one. Undefined lets them run. */
   blocks?: "fail" | "inconclusive";
+  /** For one that did not run, the check that ran and stopped it. */
+  stoppedBy?: CheckRecord;
 }
 
 export async function runChecks(checks: readonly Check[], context: RunContext): Promise<CheckRun> {
@@ -71,8 +73,10 @@ function blockedResult(check: Check, needs: readonly CheckResult[], context: Run
   const cause = needs.find(({ blocks }) => blocks === "fail") ?? needs.find(({ blocks }) => blocks);
   if (!cause?.blocks) return undefined;
   const { blocks: outcome } = cause;
-  const ended = cause.record.outcome === "fail" ? "failed" : "was inconclusive";
-  const reason = `it was not run: it needs \`${cause.record.id}\`, which ${ended}`;
+  const { stoppedBy = cause.record } = cause;
+  const ended = stoppedBy.outcome === "fail" ? "failed" : "was inconclusive";
+  const through = cause.stoppedBy ? `, which waits for \`${stoppedBy.id}\`` : "";
+  const reason = `it was not run: it needs \`${cause.record.id}\`${through}, which ${ended}`;
   const reportsMissing = outcome === "fail" && reportsOf(check).length > 0;
   const record: CheckRecord = {
     ...declared(check, context),
@@ -81,7 +85,7 @@ function blockedResult(check: Check, needs: readonly CheckResult[], context: Run
     not_run: true,
     starved: reportsMissing || undefined,
   };
-  return { record, finished: () => ({ record, mutants: check.mutates ? [] : undefined }), blocks: outcome };
+  return { record, finished: () => ({ record, mutants: check.mutates ? [] : undefined }), blocks: outcome, stoppedBy };
 }
 
 /** The pack must unpack on Windows, where `aux.log` is a device. No id starts with `_`. */

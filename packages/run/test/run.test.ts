@@ -76,6 +76,16 @@ describe("outcomes", () => {
     expect([code, reasonOf(gates["check.next"])]).toEqual([3, "it was not run: it needs `fails`, which failed"]);
   });
 
+  test("a check that did not run names the failure that stopped it, however far back", async () => {
+    const checks = [
+      { id: "build", run: "exit 1" },
+      { id: "pack", run: "true", needs: "build" },
+      { id: "smoke", run: "true", needs: "pack" },
+    ];
+    const { stderr } = await run(project(checks));
+    expect(stderr).toContain("smoke: fail: it was not run: it needs `pack`, which waits for `build`, which failed");
+  });
+
   test("a plain failure exits 1, with all that it held back and starved", async () => {
     const gates = [
       { id: "green", metric: "totals.failed", max: 0 },

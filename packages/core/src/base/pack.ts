@@ -5,6 +5,9 @@ import type { Result } from "./generated/result";
 export const CONTRACT = "0.1";
 export const CATALOG_SNAPSHOT_PATH = "meta/metrics-catalog.yaml";
 
+/** A test's log whose name starts so is the output of its whole suite. */
+export const SUITE_LOG_PREFIX = "suite-";
+
 export type Parsed<T> = { state: "read"; value: T } | { state: "unreadable"; reason: string };
 
 /** Unreadable is never mistaken for absent. */
@@ -52,12 +55,3 @@ export interface CatalogSnapshot {
 
 export const mapLoaded = <T, U>(loaded: Loaded<T>, change: (value: T) => U): Loaded<U> =>
   loaded.state === "read" ? { state: "read", value: change(loaded.value) } : loaded;
-
-/** At most `limit` characters, with a line that says what was cut. An error's cause and a log's point are at the end. */
-export function withoutMiddle(text: string, limit: number): string {
-  if (text.length <= limit) return text;
-  const half = Math.floor(limit / 2) - 32;
-  const start = text.slice(0, half).replace(/[\ud800-\udbff]$/, "");
-  const end = text.slice(-half).replace(/^[\udc00-\udfff]/, "");
-  return `${start}\n[… ${text.length - start.length - end.length} characters cut …]\n${end}`;
-}

@@ -11,6 +11,8 @@ export interface SourceCoverage extends InFile {
   /** In order. Both are empty if the reports give only a summary of the file. */
   covered_lines?: number[];
   missed_lines?: number[];
+  /** In order, the lines with a branch that was not taken. Absent if there are none. */
+  missed_branches?: (Tally & { line: number })[];
   /** There was no such file under the root. */
   not_found?: boolean;
 }
@@ -95,7 +97,15 @@ export const COVERAGE: EvidenceKind<StoredCoverage, CoverageFacts> = {
   }),
   unite: (copies) => ({
     coverage: mapLoaded(copies, (stored) =>
-      mapFiles(stored, (place, hits) => ({ ...place, ...hits.tallies(), ...hits.lineNumbers() })),
+      mapFiles(stored, (place, hits) => {
+        const missed_branches = hits.missedBranches();
+        return {
+          ...place,
+          ...hits.tallies(),
+          ...hits.lineNumbers(),
+          ...(missed_branches.length > 0 && { missed_branches }),
+        };
+      }),
     ),
   }),
 };

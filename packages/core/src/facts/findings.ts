@@ -63,6 +63,10 @@ const LEVELS = ["error", "warning", "note", "none"] as const;
 
 export const bySeverity = (a: Finding, b: Finding): number => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level);
 
+/** The order in which they are shown. */
+export const byUrgency = (a: Finding, b: Finding): number =>
+  b.security_severity - a.security_severity || bySeverity(a, b);
+
 /** As in `on line 4 column 7`, `lines 3-9`, `L12`, `a.py:3:5`, `A.cs(3,5)` and `at 3:5`. */
 const POSITION =
   /(\b(?:lines?|ln|col|columns?|row)[ :#=(]{1,3}|\bL(?=\d)|\.[a-z]\w{0,9}(?:: ?|\(|:\[)|\bat \(?(?=\d+:\d))\d+(?:(?:[-–:,]L?|, | - | and | to )\d+)*\b/gi;

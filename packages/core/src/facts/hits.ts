@@ -139,11 +139,23 @@ export class Hits {
     return numbers;
   }
 
-  tallies(): { lines: Tally; branches: Tally } {
+  private branchesByLine(): Map<number, Tally> {
     const byLine = new Map(this.branchCounts);
     for (const [line, ids] of this.branches) byLine.set(line, larger(counted(ids.values()), byLine.get(line)));
+    return byLine;
+  }
+
+  /** In order, the lines with a branch that was not taken. */
+  missedBranches(): (Tally & { line: number })[] {
+    return [...this.branchesByLine()]
+      .filter(([line, { covered, total }]) => line > 0 && covered < total)
+      .map(([line, { covered, total }]) => ({ line, covered, total }))
+      .sort((a, b) => a.line - b.line);
+  }
+
+  tallies(): { lines: Tally; branches: Tally } {
     const lines = this.blocks.size > 0 ? added(this.blocks.values()) : counted(this.lines.values());
-    const detail = { lines, branches: added(byLine.values()) };
+    const detail = { lines, branches: added(this.branchesByLine().values()) };
     return lines.total === 0 && this.summary ? this.summary : detail;
   }
 }

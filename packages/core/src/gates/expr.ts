@@ -1,7 +1,8 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
 import type { Problem } from "../base/diagnostic";
-import { attempt } from "../base/gate-error";
-import { literalText } from "../cel/ast";
+import { attempt, GateError } from "../base/gate-error";
+import { shown } from "../base/shape";
+import { childrenOf, literalText } from "../cel/ast";
 import { compile, contextNeededBy, type Expression, metricArguments } from "../cel/compile";
 import { metricValues } from "../cel/environment";
 import { asCondition, compiled } from "../cel/evaluate";
@@ -41,6 +42,7 @@ export const EXPR_GATE: GateKind = {
         actual: holds,
         holds,
         trust: "recomputed",
+        note: holds ? undefined : valuesIn(expr, expression, run),
         offenders: () => testOffenders(counterexamples(expression, run), run),
       };
     },
@@ -75,6 +77,38 @@ function readMetrics(expression: Expression, run: WaivedRun): string | undefined
   metricValues.clear();
   for (const { name, value } of readings) metricValues.set(name, value);
   return readings.find(({ whyEmpty }) => whyEmpty)?.whyEmpty;
+}
+
+const CONNECTIVES = ["&&", "||", "!_", "?:"];
+const COMPARISONS = ["==", "!=", "<", "<=", ">", ">=", "in"];
+
+/** What a condition compares, leaving out its literals. */
+function operandsOf(node: ASTNode): ASTNode[] {
+  if (CONNECTIVES.includes(node.op)) return childrenOf(node).flatMap((child) => operandsOf(child));
+  const parts = COMPARISONS.includes(node.op) ? childrenOf(node) : [node];
+  return parts.filter(({ op }) => !["value", "list", "map"].includes(op));
+}
+
+/** As in "`totals.failed` is 3". One that cannot be worked out by itself is left out. */
+function valuesIn(source: string, { ast }: Expression, run: WaivedRun): string | undefined {
+  const operands = operandsOf(ast).filter((node) => node !== ast);
+  const texts = new Set(operands.map(({ range }) => withParentheses(source.slice(range.start, range.end))));
+  const values = [...texts].flatMap((text) => {
+    const value = attempt(() => packEvaluator(compiled(text, PACK_SCOPE), run)(run.tests));
+    if (value instanceof GateError || typeof value === "object" || text === String(value)) return [];
+    return `\`${text.replace(/\s+/g, " ")}\` is ${typeof value === "string" ? shown(value) : value}`;
+  });
+  return values.join(", ") || undefined;
+}
+
+/** A node's range leaves out the parentheses at its ends, as in `a + b) * c`. */
+function withParentheses(text: string): string {
+  let [depth, lowest] = [0, 0];
+  for (const char of text.replace(/"[^"]*"|'[^']*'/g, "")) {
+    depth += Number(char === "(") - Number(char === ")");
+    lowest = Math.min(lowest, depth);
+  }
+  return "(".repeat(-lowest) + text + ")".repeat(depth - lowest);
 }
 
 /** For `tests.all(…)` and `!tests.exists(…)`, the tests that make it false: those for which, alone, it is false. */

@@ -1,4 +1,5 @@
 import type { Problem } from "../base/diagnostic";
+import { attempt, GateError } from "../base/gate-error";
 import type { Offenders } from "../base/generated/judgement";
 import type { Waiver } from "../base/generated/policy";
 import type { WaiverVerdict } from "../base/generated/verdict";
@@ -56,7 +57,7 @@ const isExpired = (until: string, evaluatedAt: string) => evaluatedAt.slice(0, u
 export interface Waived {
   run: WaivedRun;
   verdicts: WaiverVerdict[];
-  /** What each covers, as people know it. */
+  /** What each covers, or would if it had not expired, as people know it. */
   covered: Offenders[];
 }
 
@@ -66,8 +67,7 @@ export function applyWaivers(run: WaivedRun, waivers: readonly Waiver[], evaluat
   const failingTests = once(() => withNames(run.tests.filter((test) => isFailing(test) && !isRunError(test))));
   const removedTests = once(() => withNames(removedOrSkipped(run)));
 
-  function coveredBy({ until, tests = "*", where, removed, findings }: Waiver): Covered {
-    if (isExpired(until, evaluatedAt)) return {};
+  function coveredBy({ tests = "*", where, removed, findings }: Waiver): Covered {
     if (removed) return { removed: matching(removedTests(), removed) };
     if (findings) {
       const all = findingsIn(run.facts);
@@ -78,7 +78,15 @@ export function applyWaivers(run: WaivedRun, waivers: readonly Waiver[], evaluat
     return { failing: matching(failingTests(), tests).filter((test) => keeps(test)) };
   }
 
-  const covered = waivers.map(coveredBy);
+  /** It only explains, so a fault in it errors nothing. */
+  function onceCoveredBy(waiver: Waiver): Covered {
+    const found = attempt(() => coveredBy(waiver));
+    return found instanceof GateError ? {} : found;
+  }
+
+  const hasExpired = ({ until }: Waiver) => isExpired(until, evaluatedAt);
+  const matched = waivers.map((waiver) => (hasExpired(waiver) ? onceCoveredBy(waiver) : coveredBy(waiver)));
+  const covered = waivers.map((waiver, index) => (!hasExpired(waiver) && matched[index]) || {});
   const waived = new Set(covered.flatMap(({ failing = [] }) => failing));
   return {
     run: {
@@ -87,7 +95,7 @@ export function applyWaivers(run: WaivedRun, waivers: readonly Waiver[], evaluat
       accepted: new Set(covered.flatMap(({ removed = [], findings = [] }) => [...removed, ...findings])),
     },
     verdicts: waivers.map((waiver, index) => waiverVerdict(waiver, evaluatedAt, covered[index])),
-    covered: covered.map(({ failing, removed = [], findings }) =>
+    covered: matched.map(({ failing, removed = [], findings }) =>
       findings ? offendersOf(findings, describeFinding) : offendersOf(failing ?? removed, (test) => namedTest(test)),
     ),
   };

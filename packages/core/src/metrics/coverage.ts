@@ -49,7 +49,7 @@ const missedIn = (source: SourceCoverage, unit: Unit) => source[unit].total - so
 
 const describe = (source: SourceCoverage, unit: Unit): Offender => ({
   ...fileOffender(source.path, `${missedIn(source, unit)} of ${source[unit].total} ${unit} not covered`),
-  ...(unit === "lines" && placeOfLines(source.missed_lines ?? [])),
+  ...placeOfLines((unit === "lines" ? source.missed_lines : source.missed_branches?.map(({ line }) => line)) ?? []),
 });
 
 function coverage(unit: Unit, traits: MetricTraits, measure: (tally: Tally) => number): Metric {

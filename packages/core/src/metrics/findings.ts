@@ -3,7 +3,7 @@ import type { Offender } from "../base/generated/judgement";
 import { quotedList } from "../base/suggest";
 import { type ContextInput, whereScope } from "../cel/scopes";
 import type { ChangeIndex } from "../facts/change";
-import { bySeverity, type Finding, findingsIn, isAmong, toolsOf } from "../facts/findings";
+import { byUrgency, type Finding, findingsIn, isAmong, toolsOf } from "../facts/findings";
 import { changeIfAny, changeOf } from "./change";
 import type { Metric, Metrics, Part, Reading } from "./metric";
 import { offendersOf } from "./offenders";
@@ -85,8 +85,8 @@ function count(
       kept: kept.length,
       unchecked: unchecked(kept.length - open.length, "waived"),
     },
-    offenders: (miss) => (miss === "high" ? offendersOf(counted.toSorted(bySeverity), describeFinding) : undefined),
-    parts: () => counted.toSorted(bySeverity).map(partOf),
+    offenders: (miss) => (miss === "high" ? offendersOf(counted.toSorted(byUrgency), describeFinding) : undefined),
+    parts: () => counted.toSorted(byUrgency).map(partOf),
   };
 }
 

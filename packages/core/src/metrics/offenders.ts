@@ -1,4 +1,5 @@
 import type { LineRange, Offender, Offenders } from "../base/generated/judgement";
+import { withoutMiddle } from "../base/shorten";
 import { isFailing, labelledTitleOf, placeOf } from "../base/tests";
 import { clip } from "../base/text";
 import type { Part } from "./metric";
@@ -10,16 +11,16 @@ const LONGEST_DETAIL = 4000;
 
 export const NO_OFFENDERS: Offenders = { total: 0, listed: [] };
 
+const shortened = (key: string, text: string) =>
+  key === "detail" ? withoutMiddle(text, LONGEST_DETAIL) : clip(text, LONGEST_TEXT);
+
 /** Describes only those that are listed, and bounds their text, so that a judgement does not grow with the run. */
 export function offendersOf<T>(items: readonly T[], describe: (item: T) => Offender, total = items.length): Offenders {
   const bounded = (offender: Offender) =>
     Object.fromEntries(
       Object.entries(offender)
         .filter(([, value]) => value !== undefined)
-        .map(([key, value]) => [
-          key,
-          typeof value === "string" ? clip(value, key === "detail" ? LONGEST_DETAIL : LONGEST_TEXT) : value,
-        ]),
+        .map(([key, value]) => [key, typeof value === "string" ? shortened(key, value) : value]),
     ) as unknown as Offender;
   return { total, listed: items.slice(0, MOST_LISTED).map((item) => bounded(describe(item))) };
 }
@@ -56,12 +57,14 @@ export const testPart = (test: Test, value: number, run: WaivedRun): Part => ({
 });
 
 /** Ascending line numbers as ranges, with the first as the offender's line. */
-export function placeOfLines(lines: readonly number[]): Pick<Offender, "line" | "ranges"> {
+export function placeOfLines(lines: readonly number[]): Pick<Offender, "line" | "ranges" | "more_lines"> {
   const ranges: LineRange[] = [];
+  let more = 0;
   for (const line of lines) {
     const previous = ranges.at(-1);
     if (previous?.last === line - 1) previous.last = line;
     else if (ranges.length < MOST_LISTED) ranges.push({ first: line, last: line });
+    else more++;
   }
-  return lines.length > 0 ? { line: lines[0], ranges } : {};
+  return lines.length > 0 ? { line: lines[0], ranges, ...(more > 0 && { more_lines: more }) } : {};
 }

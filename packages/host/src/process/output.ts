@@ -1,8 +1,8 @@
 import { StringDecoder } from "node:string_decoder";
 import { stripVTControlCharacters } from "node:util";
-import type { Mask } from "@evidence/core/internal";
+import { type Mask, namesAnError } from "@evidence/core/internal";
 import { maskBytes } from "@evidence/core/node/internal";
-import { KEPT_HEAD_BYTES, KEPT_TAIL_BYTES, MAX_SHOWN_BYTES } from "../limits";
+import { KEPT_ERROR_BYTES, KEPT_HEAD_BYTES, KEPT_TAIL_BYTES, MAX_SHOWN_BYTES } from "../limits";
 
 /** Shows whole lines to the user, as progress. */
 export type Say = (text: string) => void;
@@ -97,20 +97,37 @@ export class Echo {
 const EXCERPT_LINES = 40;
 const EXCERPT_BYTES = 4000;
 
-/** The start and the end of a command's output, in a fixed amount of memory. */
+const LONGEST_ERROR_LINE = 4096;
+
+/** The start and the end of a command's output, and the lines between them that name an error, in a fixed amount of memory. */
 export class KeptOutput {
   private readonly head = Buffer.allocUnsafe(KEPT_HEAD_BYTES);
   /** Holds the bytes after the head, each at its offset modulo this length. */
   private readonly ring = Buffer.allocUnsafe(KEPT_TAIL_BYTES);
   private total = 0;
+  private readonly errors: { at: number; line: Buffer }[] = [];
+  private errorRoom = KEPT_ERROR_BYTES;
 
   add(chunk: Buffer): void {
+    if (this.total + chunk.length > KEPT_HEAD_BYTES - MARGIN && this.errorRoom > 0) this.noteErrors(chunk);
     for (let done = 0; done < chunk.length; ) {
       const past = this.total - KEPT_HEAD_BYTES;
       const copied =
         past < 0 ? chunk.copy(this.head, this.total, done) : chunk.copy(this.ring, past % KEPT_TAIL_BYTES, done);
       done += copied;
       this.total += copied;
+    }
+  }
+
+  /** Only whole lines, as a part of one could hold a part of a secret. */
+  private noteErrors(chunk: Buffer): void {
+    if (!namesAnError(chunk.toString())) return;
+    for (let start = 0, end = chunk.indexOf("\n"); end >= 0 && this.errorRoom > 0; end = chunk.indexOf("\n", start)) {
+      const [at, line] = [this.total + start, chunk.subarray(start, end)];
+      start = end + 1;
+      if (at < KEPT_HEAD_BYTES - MARGIN || line.length > LONGEST_ERROR_LINE || !namesAnError(line.toString())) continue;
+      this.errors.push({ at, line: Buffer.from(line) });
+      this.errorRoom -= line.length;
     }
   }
 
@@ -122,10 +139,16 @@ export class KeptOutput {
     const margin = mask ? MARGIN : 0;
     const head = masked(this.head);
     const tail = masked(Buffer.concat([this.ring.subarray(oldest), this.ring.subarray(0, oldest)]));
-    const gap = Buffer.from(
-      `\n[evidence: ${past - KEPT_TAIL_BYTES + 2 * margin} bytes of output were left out here]\n`,
-    );
-    return Buffer.concat([head.subarray(0, Math.max(0, head.length - margin)), gap, tail.subarray(margin)]);
+    const parts = [head.subarray(0, Math.max(0, head.length - margin))];
+    let done = KEPT_HEAD_BYTES - margin;
+    const skipTo = (at: number) =>
+      Buffer.from(at - done === 1 ? "\n" : `\n[evidence: ${at - done} bytes of output were left out here]\n`);
+    const resumed = this.total - KEPT_TAIL_BYTES + margin;
+    for (const { at, line } of this.errors.filter(({ at }) => at >= done && at < resumed)) {
+      parts.push(skipTo(at), masked(line));
+      done = Math.min(at + line.length, resumed);
+    }
+    return Buffer.concat([...parts, skipTo(resumed), tail.subarray(margin)]);
   }
 }
 

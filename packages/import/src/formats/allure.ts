@@ -40,7 +40,7 @@ function matches(document: JsonObject, path: string): boolean {
 }
 
 function read(document: JsonObject, report: Report, path: string): void {
-  const attached = attachmentsIn(document, path, 0);
+  const attached = attachmentsIn(document, path, 0, { seen: 0 });
   const file: AllureFile = {
     errors: [],
     children: textsOf(document.children),
@@ -111,17 +111,29 @@ export function readFolder(files: readonly AllureFile[], report: Report): void {
   }
 }
 
-const attachmentsIn = (owner: JsonObject, report: string, depth: number): ReportedAttachment[] => [
-  ...["befores", "steps", "afters"].flatMap((key) =>
-    recordsAt(owner, key, depth).flatMap((part) => attachmentsIn(part, report, depth + 1)),
-  ),
-  ...objectsOf(owner.attachments).map(({ name, type, source }) => ({
-    name: textOf(name),
-    type: textOf(type),
-    file: textOf(source),
-    report,
-  })),
-];
+/** @param steps counts a test's steps, each before those inside it. A fixture's are not counted. */
+function attachmentsIn(
+  owner: JsonObject,
+  report: string,
+  depth: number,
+  steps?: { seen: number },
+): ReportedAttachment[] {
+  const step = steps && depth > 0 ? ++steps.seen : undefined;
+  return [
+    ...["befores", "steps", "afters"].flatMap((key) =>
+      recordsAt(owner, key, depth).flatMap((part) =>
+        attachmentsIn(part, report, depth + 1, key === "steps" ? steps : undefined),
+      ),
+    ),
+    ...objectsOf(owner.attachments).map(({ name, type, source }) => ({
+      name: textOf(name),
+      type: textOf(type),
+      file: textOf(source),
+      report,
+      step,
+    })),
+  ];
+}
 
 function testOf(result: JsonObject, attachments: ReportedAttachment[]): ReportedTest {
   const [failure, steps] = [failureOf(result), stepsOf(result, 0)];

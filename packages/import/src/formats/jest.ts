@@ -114,5 +114,6 @@ function testOf(assertion: JsonObject, file: string, scope: string, start: numbe
       messages.length > 0 || wentWrong(status)
         ? { stack: messages.join("\n\n") || statusNote(assertion.status) }
         : undefined,
+    errors: messages.length > 1 ? messages.map((stack) => ({ stack })) : undefined,
   };
 }

@@ -83,6 +83,7 @@ function addDetails(test: ReportedTest, testcase: XmlElement): void {
   if (faults.length > 0) {
     test.status = testcase.child("failure") ? "failed" : "broken";
     test.failure = failureOf(faults);
+    if (faults.length > 1) test.errors = faults.map((fault) => failureOf([fault]));
   }
   if (retries.length === 0) return;
   // Surefire describes the attempt that passed, or else the first.

@@ -29,6 +29,8 @@ export const junit: XmlFormat = {
 interface Suite extends SuiteContext {
   element: XmlElement;
   parent: Suite | undefined;
+  /** The position of its first test in the report. */
+  first: number;
   shown: Counts;
   duration: number;
   /** For a source file's suite, the `describe` blocks in its tests' names, and the last test's as written. */
@@ -52,7 +54,7 @@ interface Counts {
 function visitor(report: Report): XmlVisitor {
   const suites = new Map<XmlElement, Suite>();
   const suiteAt = (element: XmlElement): Suite =>
-    getOrAdd(suites, element, () => openSuite(element, element.parent && suiteAt(element.parent)));
+    getOrAdd(suites, element, () => openSuite(element, element.parent && suiteAt(element.parent), report.tests.length));
 
   return (element) => {
     const { name, parent } = element;
@@ -64,7 +66,7 @@ function visitor(report: Report): XmlVisitor {
   };
 }
 
-function openSuite(element: XmlElement, parent: Suite | undefined): Suite {
+function openSuite(element: XmlElement, parent: Suite | undefined, first: number): Suite {
   const { name: given, file, filepath, timestamp } = element.attributes;
   // jest-junit writes "undefined" for the tests outside any `describe`.
   const name = element.name === "testsuite" && given !== "undefined" ? given : undefined;
@@ -72,6 +74,7 @@ function openSuite(element: XmlElement, parent: Suite | undefined): Suite {
   return {
     element,
     parent,
+    first,
     name: name ?? parent?.name,
     path: joinSuites([parent?.path, name]),
     file: file ?? filepath ?? (isSourceFile ? name : parent?.file),
@@ -151,6 +154,8 @@ function closeSuite(suite: Suite, report: Report): void {
   }
   checkTotals(suite, report);
   checkNodeCounts(suite, report);
+  const [stdout, stderr] = ["system-out", "system-err"].map((name) => element.child(name)?.text);
+  report.suiteOutput(suite.first, { stdout, stderr });
   report.span.include(suite.start, secondsAsMs(element.attributes.time) ?? suite.duration);
   if (!parent) return;
   if (shown.failed > 0) shown.failedSuites++;
@@ -167,6 +172,7 @@ function withTeardownsJoined(cases: ReportedTest[]): ReportedTest[] {
     const { failure } = test;
     const first = failure && PYTEST_TEARDOWN.test(failure.message ?? "") && failed.get(nameOf(test));
     if (!first || first === test) return true;
+    first.errors = [...(first.errors ?? [first.failure ?? {}]), failure];
     first.failure = { ...first.failure, stack: `${first.failure?.stack ?? ""}\n\n${wholeText(failure)}` };
     first.duration_ms = (first.duration_ms ?? 0) + (test.duration_ms ?? 0);
     // Its output has the first case's too.

@@ -1,5 +1,5 @@
 import { SaxesParser } from "saxes";
-import { KEPT_OUTPUT_CHARACTERS, MAX_NESTING, MAX_TOKEN_CHARACTERS } from "../limits";
+import { MAX_NESTING, MAX_TOKEN_CHARACTERS } from "../limits";
 import { Malformed } from "./malformed";
 import { decimal } from "./quantities";
 
@@ -139,6 +139,6 @@ class TreeBuilder {
   private addText(text: string): void {
     const { open } = this;
     // Indentation is not kept, or a suite would gather a piece for each of its tests.
-    if (open && open.text.length <= KEPT_OUTPUT_CHARACTERS && (open.text !== "" || /\S/.test(text))) open.text += text;
+    if (open && open.text.length <= MAX_TOKEN_CHARACTERS && (open.text !== "" || /\S/.test(text))) open.text += text;
   }
 }

@@ -154,8 +154,12 @@ export function describeAttempt(test: ImportedTest): Attempt {
   return { ...outcomeOf(test), details: unlessEmpty(details) };
 }
 
+const isTooLongForRecord = ({ message, expected, actual }: Failure): boolean =>
+  [message, expected, actual].some((text = "") => text.length > KEPT_MESSAGE_CHARACTERS);
+
 function detailsOf(test: ReportedTest, reading: ReadOptions): DetailsDescription | undefined {
-  const { status, skipReason, errors, steps } = test;
+  const { status, skipReason, failure, steps } = test;
+  const errors = test.errors ?? (failure && isTooLongForRecord(failure) ? [failure] : undefined);
   if (!skipReason && !errors && !steps && !test.attachments) return undefined;
   return unlessEmpty({
     skip_reason: status === "skipped" ? tidy(skipReason, KEPT_MESSAGE_CHARACTERS) : undefined,
@@ -169,7 +173,12 @@ const unlessEmpty = <T extends object>(fields: T): T | undefined =>
   Object.values(fields).some((value) => value !== undefined) ? fields : undefined;
 
 const attachmentsOf = ({ attachments }: ReportedAttempt, { cwd, room }: ReadOptions) =>
-  attachments?.length ? attachments.map((attachment) => describeAttachment(attachment, cwd, room)) : undefined;
+  attachments?.length
+    ? attachments.map(({ step, ...attachment }) => ({
+        ...describeAttachment(attachment, cwd, room),
+        ...(step && { step }),
+      }))
+    : undefined;
 
 function describeErrors(errors: readonly Failure[]): Failure[] | undefined {
   const described = errors.flatMap(
@@ -178,8 +187,8 @@ function describeErrors(errors: readonly Failure[]): Failure[] | undefined {
         message: tidyLong(message),
         type: tidy(type, KEPT_MESSAGE_CHARACTERS),
         stack: tidyLong(stack),
-        expected: tidy(expected, KEPT_MESSAGE_CHARACTERS),
-        actual: tidy(actual, KEPT_MESSAGE_CHARACTERS),
+        expected: tidyLong(expected),
+        actual: tidyLong(actual),
       }) ?? [],
   );
   return described.length > 0 ? described : undefined;
@@ -239,7 +248,7 @@ function describeStep(
 }
 
 /** As bytes, which lie outside the heap and its limit. */
-const logsOf = (test: ReportedTest, { room }: ReadOptions): LogDescription[] =>
+export const logsOf = (test: ReportedAttempt, { room }: ReadOptions): LogDescription[] =>
   (["stdout", "stderr"] as const).flatMap((name) => {
     const text = test[name];
     if (!text) return [];

@@ -24,6 +24,8 @@ export interface ReportedAttachment {
   file?: string;
   /** The path of the report that names the file. */
   report: string;
+  /** The step that made it: its position from 1 among all steps, each before those inside it. */
+  step?: number;
 }
 
 /** One run of a test. */

@@ -16,7 +16,10 @@ export interface AttemptDetails {
 }
 
 /** Its content, or why that was left out. */
-export type AttachmentDescription = { name: string } & ({ content: Content; extension: string } | { left_out: string });
+export type AttachmentDescription = { name: string; step?: number } & (
+  | { content: Content; extension: string }
+  | { left_out: string }
+);
 
 interface Detailed {
   id: string;
@@ -33,10 +36,10 @@ export function* detailEntries(test: Detailed): Iterable<Entry> {
   const paths = new Map<Content, string>();
   function listed(attachment: AttachmentDescription) {
     if (!("content" in attachment)) return attachment;
-    const { name, content, extension } = attachment;
+    const { name, step, content, extension } = attachment;
     const path = paths.get(content) ?? `attachments/${paths.size + 1}-${fileNameOf(name, extension)}`;
     paths.set(content, path);
-    return { name, path };
+    return { name, path, step };
   }
   const withPaths = (owner: AttemptDetails = {}) => ({ ...owner, attachments: owner.attachments?.map(listed) });
   const document = {

@@ -1,5 +1,12 @@
 // Reads the files of a run that the page shows: the most useful first, until there is no more room.
-import { type Container, inReadingOrder, isFailing, MAX_NOTE_LENGTH, type TestFacts } from "@evidence/core/internal";
+import {
+  type Container,
+  inReadingOrder,
+  isFailing,
+  lengthCutFrom,
+  MAX_NOTE_LENGTH,
+  type TestFacts,
+} from "@evidence/core/internal";
 import {
   MAX_ATTACHMENT_BYTES,
   MAX_DETAIL_LENGTH,
@@ -94,7 +101,8 @@ function pathsOf({ id }: TestFacts, { failureNotes, screenshots }: Facts, { inde
       .get(id)
       ?.some(
         (note) =>
-          note.ordinal === ordinal && Object.values(note).some((text) => `${text}`.length >= MAX_NOTE_LENGTH - 1),
+          note.ordinal === ordinal &&
+          Object.values(note).some((text) => `${text}`.length >= MAX_NOTE_LENGTH - 1 || lengthCutFrom(`${text}`) > 0),
       );
 
   const paths: TestPaths = { logs: [], steps: new Map(), records: new Map(), attachments: [] };

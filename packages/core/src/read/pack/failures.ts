@@ -1,5 +1,6 @@
 import { type FailureIndex, isFailureIndex } from "../../base/generated/failure-index";
 import type { FailureNote, Loaded, Screenshot, TestFacts } from "../../base/pack";
+import { withoutMiddle } from "../../base/shorten";
 import { isFailing } from "../../base/tests";
 import { clip } from "../../base/text";
 import { fieldsOf, getOrAdd } from "../../base/values";
@@ -47,16 +48,9 @@ export function textsOfFailure(record: unknown, limit = MAX_NOTE_LENGTH): Partia
   return Object.fromEntries(
     Object.entries({ message, type, stack, expected, actual }).flatMap(([key, text]) =>
       // Copied, because a slice of a string keeps the whole file in memory.
-      typeof text === "string" ? [[key, structuredClone((key === "stack" ? clipStack : clip)(text, limit))]] : [],
+      typeof text === "string" ? [[key, structuredClone((key === "stack" ? withoutMiddle : clip)(text, limit))]] : [],
     ),
   );
-}
-
-/** Failures are grouped by their deepest cause, which is at the end of a long stack. */
-function clipStack(stack: string, limit: number): string {
-  const deepest = stack.lastIndexOf("\nCaused by: ");
-  const ending = stack.length > limit && deepest > limit / 2 ? clip(stack.slice(deepest), limit / 8) : "";
-  return clip(stack, limit - ending.length) + ending;
 }
 
 /** From the index alone: no image is read. */
