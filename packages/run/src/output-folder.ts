@@ -60,12 +60,17 @@ export async function prepareReports(
   more: readonly string[] = [],
 ): Promise<void> {
   const globs = patterns.map((pattern) => parseGlob(pattern, cwd));
-  const own = globs.filter(({ root }) => isInside(root, join(cwd, DEFAULT_OUT)));
-  if (own.length > 0) await makeOwnFolder(cwd);
-  for (const glob of own.filter(({ root }) => isInside(root, join(cwd, REPORTS_FOLDER))))
-    for (const { absolute, kind } of walk(glob, () => true)) if (kind === "file") rmSync(absolute);
-  const folders = own.map(({ root, depth }) => (depth > 0 ? root : dirname(root)));
-  for (const folder of [...folders, ...more]) mkdirSync(resolve(cwd, folder), { recursive: true });
+  for (const glob of globs) {
+    // A workspace's package has one of its own, so that the paths in its reports are found from its folder.
+    const own = upwardsFrom(glob.root).find((folder) => isOutputFolder(folder) && isInside(dirname(folder), cwd));
+    // In a commit that lacks the package, its command must fail.
+    if (!own || !isFolder(dirname(own))) continue;
+    await makeOwnFolder(dirname(own));
+    if (isInside(glob.root, join(dirname(own), REPORTS_FOLDER)))
+      for (const { absolute, kind } of walk(glob, () => true)) if (kind === "file") rmSync(absolute);
+    mkdirSync(glob.depth > 0 ? glob.root : dirname(glob.root), { recursive: true });
+  }
+  for (const folder of more) mkdirSync(resolve(cwd, folder), { recursive: true });
 }
 
 const PASS_NAME = /^pass-\d+$/;

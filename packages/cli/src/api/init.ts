@@ -63,7 +63,10 @@ export async function init(options: InitOptions): Promise<Initialized> {
     options.noTry || keepsChecks
       ? undefined
       : { signal: options.signal, say: options.onOutput, mask, timeout: DEFAULT_TIMEOUT };
-  const checks = await starterChecks(repository, { found, forPullRequests, trial });
+  const withComponents = keepsChecks
+    ? /^[^#\n]*\bcomponent:/m.test(readFileSync(CHECKS_FILE, "utf8"))
+    : !existsSync(policyFile);
+  const checks = await starterChecks(repository, { found, forPullRequests, withComponents, trial });
   const declared = keepsChecks ? declaredReports() : checks?.reports;
   const { description, ...surveyed } = await survey(declared ? await written(declared, cwd) : reports, options);
   // Reports that no run has written yet are taken on trust.
@@ -74,7 +77,13 @@ export async function init(options: InitOptions): Promise<Initialized> {
     ...fed.filter((kind) => kind !== "mutants"),
     ...(/^[^#\n]*\bmutate:/m.test(checksText ?? "") ? (["mutants"] as const) : []),
   ];
-  const today = { ...surveyed, kinds, lintSettings: checks?.lintSettings ?? [], date: new Date() };
+  const today = {
+    ...surveyed,
+    kinds,
+    lintSettings: checks?.lintSettings ?? [],
+    components: checks?.components,
+    date: new Date(),
+  };
 
   const policy = `${schemaLine("policy")}---\n${(forPullRequests ? pullRequestPolicy : starterPolicy)(today)}`;
   const created: string[] = [];

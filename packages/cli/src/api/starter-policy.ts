@@ -3,7 +3,7 @@ import { type MetricRow, plural } from "@evidence/core/internal";
 import { type Starter, type Value, yamlLines } from "@evidence/run";
 
 /** The project as it is today. */
-export interface Today extends Pick<Starter, "kinds" | "lintSettings"> {
+export interface Today extends Pick<Starter, "kinds" | "lintSettings" | "components"> {
   /** Of its reports, if it has any yet. */
   metrics: readonly MetricRow[];
   /** The tests that fail, each by a name that is no other test's. Run errors are not among them. */
@@ -27,11 +27,15 @@ const CHECKS_DECIDE = {
   equals: "finalized",
 };
 
-function policyText(comment: string, policy: string, gates: Gate[], { failing, date }: Today): string {
+const ON_COMPONENTS =
+  "One that a change does not affect is carried from the base's run, and its checks are skipped. Keep `depends_on` up to date.";
+
+function policyText(comment: string, policy: string, gates: Gate[], { failing, date, components }: Today): string {
   const until = new Date(date.getTime() + WAIVED_DAYS * 86_400_000).toISOString().slice(0, 10);
   const reason = "It already failed when this policy was written";
   const sections = [
     { "#": comment, policy, gates: gates.length > 0 ? gates : [CHECKS_DECIDE] },
+    ...(components ? [{ "#": ON_COMPONENTS, components: components.written }] : []),
     ...(failing.length > 0 ? [{ waivers: [{ tests: failing, reason, until }] }] : []),
   ];
   return `${sections.map((section) => yamlLines(section).join("\n")).join("\n\n")}\n`;
@@ -99,12 +103,13 @@ function findingGates(today: Today): Gate[] {
 
 /** The gates on a change that the project's reports can feed. */
 export function pullRequestPolicy(today: Today): string {
-  const { kinds, lintSettings } = today;
+  const { kinds, lintSettings, components } = today;
   const gates = [
     ...(kinds.includes("tests") ? ON_TESTS : []),
     ...(kinds.includes("findings") ? [NO_NEW_FINDINGS, ...settingsGate(lintSettings)] : []),
     ...(kinds.includes("coverage") ? ON_COVERAGE : []),
     ...(kinds.includes("mutants") ? ON_MUTANTS : []),
+    ...(components ? [uncheckedGate(components.unchecked)] : []),
   ];
   const comment =
     "A pull request answers for what it changes, not for what was already wrong. A gate of the severity `review` waits for a person to approve the change.";
@@ -147,6 +152,16 @@ function settingsGate(names: readonly string[]): Gate[] {
   };
   return names.length > 0 ? [gate] : [];
 }
+
+const uncheckedGate = (where: string): Gate => ({
+  "#": "No check would run the tests of a new package. Give it a component and checks like those of its neighbours.",
+  id: "no-unchecked-packages",
+  metric: "diff.files",
+  where,
+  max: 0,
+  allow_empty: true,
+  severity: "review",
+});
 
 const ON_COVERAGE: Gate[] = [
   {

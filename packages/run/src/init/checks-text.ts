@@ -3,7 +3,10 @@ import { posix } from "node:path";
 import { pathFrom, type Repository, selector } from "@evidence/host";
 import type { Project } from "../toolchains/project";
 import type { Protected } from "../toolchains/toolchain";
-import type { Draft } from "./draft";
+import type { Component } from "./components";
+import type { Draft, Drafted } from "./draft";
+import { needsOf } from "./needs";
+import { literal } from "./packages";
 import { EMPTY_LIST, type Value, yamlLines } from "./yaml";
 
 /** From the repository's top: what starts the gate, and who may let a change in. */
@@ -22,24 +25,36 @@ const HOOKS: Protected[] = [
 /** More reports than this in one folder are shards, which a glob will go on matching. */
 const MOST_NAMED = 3;
 
+/** The keys that tie a check to the others, and to its component. */
+type Ties = (check: Drafted) => { component: string | undefined; needs: string[] };
+
 /** @param more what else to protect. @param mutates whether the policy has gates on mutants. */
 export function checksText(
   draft: Draft,
+  components: readonly Component[],
   project: Project,
   repository: Repository,
   more: Protected[],
   mutates: boolean,
 ): string {
   const { toolchains, checks } = draft;
-  const builds = checks.filter(({ role }) => role === "build").map(({ id }) => id);
-  const commands = checks.map(({ id, role, run, reports, coverage, tool }) => ({
-    id,
-    run,
-    reports: globsOf([reports, coverage ?? []].flat()),
-    failure_codes: tool?.failureCodes?.length === 0 ? EMPTY_LIST : tool?.failureCodes,
-    old_failure: role === "check" && reports.length === 0 ? "review" : undefined,
-    needs: role === "test" ? builds : builds.slice(0, Math.max(0, builds.indexOf(id))),
-  }));
+  const needs = needsOf(checks);
+  const names = new Map<unknown, string>(
+    components.flatMap(({ name, packages }) => packages.map((one) => [one, name])),
+  );
+  const ties: Ties = (check) => ({ component: names.get(check.package), needs: needs.get(check) ?? [] });
+  const commands = checks.map((check) => {
+    const { id, role, run, reports, coverage, tool } = check;
+    return {
+      id,
+      component: ties(check).component,
+      run,
+      reports: globsOf([reports, coverage ?? []].flat()),
+      failure_codes: tool?.failureCodes?.length === 0 ? EMPTY_LIST : tool?.failureCodes,
+      old_failure: role === "check" && reports.length === 0 ? "review" : undefined,
+      needs: ties(check).needs,
+    };
+  });
   const top = repository.top();
   const sections: Record<string, Value>[] = [
     {
@@ -48,7 +63,11 @@ export function checksText(
         ...commands,
         ...(top === undefined
           ? []
-          : [...changeChecks(draft, project, builds), ...(mutates ? mutateChecks(draft) : [])]),
+          : [
+              ...oldTests(draft, project, ties),
+              ...changeChecks(draft, project),
+              ...(mutates ? mutateChecks(draft, ties) : []),
+            ]),
       ],
     },
     {
@@ -62,40 +81,41 @@ export function checksText(
 }
 
 /** A browser's tests are too slow to run for each mutant, and may reach a server that runs the work tree. */
-const mutateChecks = ({ checks }: Draft): Value[] =>
+const mutateChecks = ({ checks }: Draft, ties: Ties): Value[] =>
   checks
     .filter(({ role, tool }) => role === "test" && tool?.id !== "playwright")
-    .map(({ id }, index) => ({
+    .map((check, index) => ({
       "#":
         index === 0
           ? "Makes the changed lines wrong, to see whether a test notices. If it cannot, it only warns."
           : undefined,
-      id: id === "test" ? "mutants" : `mutants-${id}`,
-      mutate: { check: id },
+      id: `mutants-${check.id}`.replace(/^mutants-test\b/, "mutants"),
+      component: ties(check).component,
+      mutate: { check: check.id },
       severity: "warning",
     }));
 
-/** These compare with the commit that the change started from. */
-function changeChecks({ toolchains, checks }: Draft, project: Project, builds: string[]): Value[] {
+function oldTests({ toolchains, checks }: Draft, project: Project, ties: Ties): Value[] {
+  const written = checks.flatMap((check) => {
+    if (check.role !== "test") return [];
+    const { package: one } = check;
+    const kinds = one ? [one.toolchain] : toolchains;
+    const withTests = [...new Set(kinds.flatMap(({ tests, inlineTests = [] }) => [...tests, ...inlineTests]))];
+    const used = withTests.filter((glob) => project.at(one?.folder ?? ".").matches(glob));
+    const id = `old-${check.id.replace(/^test\b/, "tests")}`;
+    const { run, reports } = check.plain?.(id) ?? { run: check.run, reports: [] };
+    const globs = (reports.length > 0 ? withTests : used).map((glob) => posix.join(literal(one?.folder ?? "."), glob));
+    const { component, needs } = ties(check);
+    const old = { id, component, run, reports, with_base: globs, severity: "review", needs: [...needs, check.id] };
+    return used.length > 0 ? old : [];
+  });
+  const comment = "The tests as they were, so that none is rewritten unseen.";
+  return written.map((check, index) => ({ "#": index === 0 ? comment : undefined, ...check }));
+}
+
+/** These search the lines that the change adds. */
+function changeChecks({ toolchains }: Draft, project: Project): Value[] {
   const tests = [...new Set(toolchains.flatMap(({ tests }) => tests))];
-  const withTests = [...tests, ...toolchains.flatMap(({ inlineTests = [] }) => inlineTests)];
-  const used = withTests.filter((glob) => project.matches(glob));
-  const oldTests = checks
-    .filter(({ role }) => role === "test" && used.length > 0)
-    .map((check, index) => {
-      const id = check.id === "test" ? "old-tests" : `old-${check.id}`;
-      const { run, reports } = check.plain?.(id) ?? { run: check.run, reports: [] };
-      const comment = index === 0 ? "The tests as they were, so that none is rewritten unseen." : undefined;
-      return {
-        "#": comment,
-        id,
-        run,
-        reports,
-        with_base: reports.length > 0 ? withTests : used,
-        severity: "review",
-        needs: [...builds, check.id],
-      };
-    });
   const extensions = toolchains.flatMap(({ extensions }) => extensions);
   const sources = `**/*.${extensions.length > 1 ? `{${extensions}}` : extensions}`;
   const suppressions = {
@@ -116,7 +136,6 @@ function changeChecks({ toolchains, checks }: Draft, project: Project, builds: s
     severity: "review",
   };
   return [
-    ...oldTests,
     ...(project.matches(sources) ? [suppressions] : []),
     ...(project.files().some(selector(code)) ? [testDetection] : []),
     { "#": "In the lines that the change adds.", id: "secrets", scan: "secrets" },
@@ -128,23 +147,34 @@ function changeChecks({ toolchains, checks }: Draft, project: Project, builds: s
 function protectedBy({ checks, toolchains }: Draft, project: Project, top: string): Protected[] {
   // A build that is broken shows in the tests, and a linter that is narrowed in its findings.
   const decisive = checks.filter(({ role, tool }) => role !== "build" && tool?.kind !== "findings");
-  const scripts = decisive.flatMap(({ scripts, role, run }) =>
+  const scriptsOf = ({ scripts, role, run }: Drafted) =>
     role === "test"
       ? scripts.flatMap((name) => [name, `pre${name}`, `post${name}`])
       : run.includes(" run ")
         ? scripts.slice(-1)
-        : [],
-  );
+        : [];
+  const folders = new Set([".", ...checks.map(({ folder }) => folder)]);
   return [
-    { files: "package.json", keys: scripts.map((name) => `scripts.${name}`) },
-    ...checks.flatMap(({ tool }) => tool?.protect?.(project) ?? []),
-    ...toolchains.flatMap(({ protect }) => protect?.(project) ?? []),
+    ...decisive.flatMap((check) =>
+      inEach(check.folder, [{ files: "package.json", keys: scriptsOf(check).map((name) => `scripts.${name}`) }]),
+    ),
+    ...checks.flatMap(({ tool, folder }) => inEach(folder, tool?.protect?.(project.at(folder)))),
+    ...toolchains.flatMap(({ protect }) =>
+      [...folders].flatMap((folder) => inEach(folder, protect?.(project.at(folder)))),
+    ),
     ...(decisive.some(({ run }) => run.startsWith("make ")) ? project.named("{GNUm,M,m}akefile") : []),
     ...HOOKS,
     ...[...GUARDS, ...HOOKS].map((entry) =>
       typeof entry === "string" ? posix.join(top, entry) : { ...entry, files: posix.join(top, entry.files) },
     ),
   ];
+}
+
+/** The files of a package, in each folder beside its own too, so that one entry serves them all. */
+function inEach(folder: string, entries: readonly Protected[] = []): Protected[] {
+  const start = folder.includes("/") ? `${literal(posix.dirname(folder))}/*` : literal(folder);
+  const placed = (glob: string) => (glob.startsWith("**/") ? glob : posix.join(start, glob));
+  return entries.map((entry) => (typeof entry === "string" ? placed(entry) : { ...entry, files: placed(entry.files) }));
 }
 
 /** Each file once, with all its keys. */

@@ -1,10 +1,14 @@
 // The checks that a project's own commands and tools stand for.
+import { posix } from "node:path";
 import { REPORTS_FOLDER } from "../output-folder";
 import { LAST_RESORT, TOOLCHAINS } from "../toolchains";
 import { lineOf } from "../toolchains/call";
+import { inFolder } from "../toolchains/folder";
 import type { Project } from "../toolchains/project";
-import { type Known, type Step, stepReader } from "../toolchains/steps";
+import type { Known, Step } from "../toolchains/steps";
 import type { Asked, Script, Tool, Toolchain } from "../toolchains/toolchain";
+import { freeName, type Package, packagesOf, slug } from "./packages";
+import { type Planned, planned, type Split, splitOf } from "./split";
 
 /** A command, and what it writes. */
 export interface Command {
@@ -16,7 +20,11 @@ export interface Command {
 export interface Drafted extends Command {
   id: string;
   role: Script["role"];
-  /** The scripts of package.json that decide it. */
+  /** The package of a workspace that it is for. */
+  package?: Package;
+  /** Where its command runs. */
+  folder: string;
+  /** The scripts of package.json there that decide it. */
   scripts: string[];
   /** It is a build that the test script runs. */
   isForTests?: boolean;
@@ -28,6 +36,7 @@ export interface Drafted extends Command {
 
 export interface Draft {
   toolchains: Toolchain[];
+  packages: Package[];
   checks: Drafted[];
   /** What was left out and why, and what to do about it. */
   notes: string[];
@@ -39,53 +48,74 @@ const EDITS_OR_STAYS = /\s--(fix|write|watch)(\s|$)|\bprettier\b.*\s-w\b/;
 const ORDER: Script["role"][] = ["build", "check", "test"];
 
 export async function draft(project: Project): Promise<Draft> {
-  const stepsOf = await stepReader(project);
   const toolchains = TOOLCHAINS.filter(({ isUsed }) => isUsed(project));
   const checks: Drafted[] = [];
   const notes: string[] = [];
+  const packages = await packagesOf(project, toolchains, notes);
   const seen = new Set<string>();
 
-  function add(step: Step, role: Script["role"], name: string, isForTests = false): void {
-    const { known, line, text, scripts } = step;
-    const key = known ? lineOf(known.call) : text;
-    const same = checks.find(({ run }) => run === line);
+  function add(step: Step, role: Script["role"], name: string, from: Planned, isForTests = false): void {
+    const { known, text, scripts } = step;
+    const [one, run] = [from.package, inFolder(from.folder, step.line)];
+    const key = `${one?.label} ${known ? lineOf(known.call) : text}`;
+    const same = checks.find((check) => check.run === run);
     if (same && isForTests) same.isForTests = true;
     if (seen.has(key)) return;
     seen.add(key);
+    const idOf = (name: string) => [slug(name) || "script", one?.label ?? []].flat().join("-");
+    const freeId = (name: string) => freeName(idOf(name), (id) => checks.some((check) => check.id === id));
+    const own = { scripts, package: one, folder: from.folder };
     if (known && (role === "test" || known.tool.kind === "findings")) {
-      const isFirstRunner = known.tool.kind === "tests" && !checks.some(({ id }) => id === "test");
-      checks.push({ ...asking(known, freeId(isFirstRunner ? "test" : known.tool.id, checks), project), scripts });
-    } else if (EDITS_OR_STAYS.test(text)) notes.push(`Left out \`${line}\`, which edits files or does not end.`);
-    else checks.push({ id: freeId(name, checks), role, run: line, reports: [], scripts, isForTests });
+      const isFirstRunner = known.tool.kind === "tests" && freeId("test") === idOf("test");
+      checks.push({ ...asking(known, freeId(isFirstRunner ? "test" : known.tool.id), project, from), ...own });
+    } else if (EDITS_OR_STAYS.test(text)) notes.push(`Left out \`${run}\`, which edits files or does not end.`);
+    else checks.push({ id: freeId(name), role, run, reports: [], isForTests, ...own });
   }
 
-  function addScript({ id, role, line }: Script): void {
-    const steps = stepsOf(line);
+  function addScript(script: Planned, split?: Split): void {
+    const { id, role, line, steps } = script;
     const [first] = steps;
+    const isSplit = split !== undefined && steps.some(split.replaces);
     if (!first) return;
-    if (role === "build" || (steps.length === 1 && !first.known && !(role === "test" && first.isCheck)))
-      add({ ...first, line, known: undefined }, role, id);
-    else for (const step of steps) addStep(step, role === "test" ? roleAmong(step, steps) : role);
+    if (!isSplit && (role === "build" || (steps.length === 1 && !first.known && !(role === "test" && first.isCheck))))
+      return add({ ...first, line, known: undefined }, role, id, script);
+    for (const step of steps) {
+      const own = role === "test" ? roleAmong(step, steps) : role;
+      // The packages' commands take its place, after the steps that it came after.
+      if (split?.replaces(step)) addParts(split);
+      else if (own) add(step, own, own === "test" ? "test" : step.name, script, own === "build" && role === "test");
+    }
   }
 
-  const addStep = (step: Step, role: Script["role"] | undefined) =>
-    role && add(step, role, role === "test" ? "test" : step.name, role === "build");
+  function addParts({ parts }: Split): void {
+    for (const part of parts.splice(0)) addScript(part);
+  }
 
-  for (const { scripts, tools } of toolchains) {
-    scripts?.(project).forEach(addScript);
+  async function addScripts(scripts: Script[] = []): Promise<void> {
+    for (const script of await planned(scripts, project)) addScript(script);
+  }
+
+  for (const toolchain of toolchains) {
+    const scripts = toolchain.scripts?.(project);
+    const split = await splitOf(project, toolchain, packages);
+    if (split) {
+      for (const script of split.top) addScript(script, split);
+      addParts(split);
+    } else await addScripts(scripts);
     // Where a script runs the tests, a runner that it does not name is not meant to be run alone.
-    const hasTestScript = scripts?.(project).some(({ role }) => role === "test");
-    for (const tool of tools) {
+    const hasTestScript = split || scripts?.some(({ role }) => role === "test");
+    for (const tool of toolchain.tools) {
       const isSettled = checks.some((check) => check.tool === tool) || (tool.kind === "tests" && hasTestScript);
       const line = isSettled ? undefined : tool.usual?.(project);
-      if (line) addScript({ id: tool.id, role: tool.kind === "tests" ? "test" : "check", line });
+      if (line) await addScripts([{ id: tool.id, role: tool.kind === "tests" ? "test" : "check", line }]);
     }
   }
   if (!checks.some(({ role }) => role === "test") && LAST_RESORT.isUsed(project)) {
     toolchains.push(LAST_RESORT);
-    LAST_RESORT.scripts?.(project).forEach(addScript);
+    await addScripts(LAST_RESORT.scripts?.(project));
   }
-  return { toolchains, checks: ORDER.flatMap((role) => checks.filter((check) => check.role === role)), notes };
+  const ordered = ORDER.flatMap((role) => checks.filter((check) => check.role === role));
+  return { toolchains, packages, checks: ordered, notes };
 }
 
 /** Of one command of a test script. Undefined if it is not wanted. */
@@ -99,23 +129,18 @@ function roleAmong(step: Step, steps: readonly Step[]): Script["role"] | undefin
   return at === runner ? "test" : at < runner ? "build" : "check";
 }
 
-function asking({ tool, call, lineFor }: Known, id: string, project: Project): Omit<Drafted, "scripts"> {
+function asking({ tool, call, lineFor }: Known, id: string, top: Project, { folder, package: one }: Planned) {
+  const [project, only] = [top.at(folder), folder === "." ? one?.folder : undefined];
+  const fromTop = (path: string) => posix.join(folder, path);
   const ask = (id: string, coverage: boolean) => {
-    const { call: made, ...asked } = tool.ask(call, { project, folder: `${REPORTS_FOLDER}/${id}`, coverage });
-    return { ...asked, run: lineFor(made) };
+    const asked = tool.ask(call, { project, folder: `${REPORTS_FOLDER}/${id}`, coverage, only });
+    return {
+      run: inFolder(folder, lineFor(asked.call)),
+      reports: asked.reports.map(fromTop),
+      coverage: asked.coverage && fromTop(asked.coverage),
+      missing: asked.missing,
+    };
   };
-  if (tool.kind === "findings") return { id, role: "check", tool, ...ask(id, false) };
-  return { id, role: "test", tool, ...ask(id, true), plain: (id) => ask(id, false) };
-}
-
-function freeId(name: string, checks: readonly Drafted[]): string {
-  const id =
-    name
-      .toLowerCase()
-      .replace(/[^a-z0-9]+/g, "-")
-      .replace(/^-|-$/g, "")
-      .slice(0, 40) || "script";
-  let free = id;
-  for (let number = 2; checks.some((check) => check.id === free); number++) free = `${id}-${number}`;
-  return free;
+  if (tool.kind === "findings") return { id, role: "check" as const, tool, ...ask(id, false) };
+  return { id, role: "test" as const, tool, ...ask(id, true), plain: (id: string) => ask(id, false) };
 }

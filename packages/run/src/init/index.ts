@@ -5,8 +5,10 @@ import { word } from "../toolchains/call";
 import { execWords, versionOf } from "../toolchains/npm";
 import { Project } from "../toolchains/project";
 import { checksText } from "./checks-text";
+import { componentsOf, uncheckedFiles } from "./components";
 import { type Draft, draft } from "./draft";
 import { type Trial, tried } from "./trial";
+import type { Value } from "./yaml";
 
 export interface Starter {
   /** Of the checks file. */
@@ -17,6 +19,8 @@ export interface Starter {
   kinds: FoundReport["kind"][];
   /** The names of the files that say what its linters report. */
   lintSettings: string[];
+  /** Those that its checks name, with a `where` for the files that would bring tests which none of them runs. */
+  components?: { written: Record<string, Value>; unchecked: string };
   /** What was left out and why, and what to do about it. */
   notes: string[];
 }
@@ -26,6 +30,8 @@ interface Wishes {
   found: readonly FoundReport[];
   /** A policy for pull requests has a gate on the linters' settings. Under any other they are protected. */
   forPullRequests: boolean;
+  /** A check can name a component only if the policy is written with it. */
+  withComponents: boolean;
   /** Without it, no check is run. */
   trial?: Omit<Trial, "repository">;
 }
@@ -33,24 +39,29 @@ interface Wishes {
 /** Undefined if the project has no command that is known. */
 export async function starterChecks(
   repository: Repository,
-  { found, forPullRequests, trial }: Wishes,
+  { found, forPullRequests, withComponents, trial }: Wishes,
 ): Promise<Starter | undefined> {
   const project = new Project(repository.cwd, repository.env);
   const drafted = await draft(project);
   if (drafted.checks.length === 0) return undefined;
   const kept = trial ? await tried(drafted, project, { ...trial, repository }) : withReports(drafted, found);
   const { checks } = kept;
-  const settings = checks.flatMap(({ tool }) => tool?.settings?.(project) ?? []);
+  const components = withComponents ? componentsOf(kept) : [];
+  const written = Object.fromEntries(
+    components.map(({ name, paths, dependsOn }) => [name, { paths, depends_on: dependsOn }]),
+  );
+  const settings = checks.flatMap(({ tool, folder }) => tool?.settings?.(project.at(folder)) ?? []);
   const anywhere = settings.map((entry) => (typeof entry === "string" ? `**/${entry}` : entry));
   return {
-    text: checksText(kept, project, repository, forPullRequests ? [] : anywhere, forPullRequests),
+    text: checksText(kept, components, project, repository, forPullRequests ? [] : anywhere, forPullRequests),
     reports: checks.flatMap(({ reports, coverage }) => [reports, coverage ?? []].flat()),
     kinds: checks.flatMap(({ tool, coverage, reports }) => [
       ...(tool ? [tool.kind] : found.filter(({ path }) => reports.includes(path)).map(({ kind }) => kind)),
       ...(coverage ? (["coverage"] as const) : []),
     ]),
     lintSettings: [...new Set(settings.map((entry) => (typeof entry === "string" ? entry : entry.files)))],
-    notes: [...kept.notes, ...adviceOn(kept, project)],
+    components: components.length > 0 ? { written, unchecked: uncheckedFiles(kept, project) } : undefined,
+    notes: [...new Set([...kept.notes, ...adviceOn(kept, project)])],
   };
 }
 

@@ -16,9 +16,13 @@ export interface Trial extends Pick<CommandContext, "signal" | "say" | "mask"> {
   timeout: Duration;
 }
 
+const MANY_CHECKS = 20;
+
 export async function tried(draft: Draft, project: Project, trial: Trial): Promise<Draft> {
   const checks: Drafted[] = [];
   const notes = [...draft.notes];
+  if (draft.checks.length > MANY_CHECKS)
+    trial.say(`Trying ${draft.checks.length} checks, which takes as long as a whole run. \`--no-try\` skips this.`);
   await makeOwnFolder(project.cwd);
   const whole = watchTree(trial.repository);
   try {

@@ -13,9 +13,11 @@ export function yamlLines(mapping: Record<string, Value>, indent = ""): string[]
     if (value === EMPTY_LIST) return [`${indent}${key}: []`];
     if (value === undefined || (Array.isArray(value) && value.length === 0)) return [];
     if (key.startsWith("#")) return wrapped(String(value).split(" "), `${indent}# `);
-    if (typeof value !== "object") return scalarLines(`${indent}${key}:`, value, `${indent}  `);
+    // A component may be named `2024` or `no`.
+    const head = `${indent}${isPlain(key) ? key : JSON.stringify(key)}:`;
+    if (typeof value !== "object") return scalarLines(head, value, `${indent}  `);
     const inner = Array.isArray(value) ? listLines(value, `${indent}  `) : yamlLines(value, `${indent}  `);
-    return [`${indent}${key}:`, ...inner];
+    return [head, ...inner];
   });
 }
 

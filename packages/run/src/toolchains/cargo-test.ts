@@ -28,10 +28,10 @@ export const cargoTest: Tool = {
   kind: "tests",
   program: /cargo( \+\S+)? t(est)?(?!.* --no-run\b)/,
 
-  usual(project) {
-    if (!usesNextest(project)) return cargoLine(project, "test");
+  usual(project, only) {
+    if (!usesNextest(project)) return cargoLine(project, "test", only);
     // nextest runs all but these.
-    const line = cargoLine(project, "test --doc");
+    const line = cargoLine(project, "test --doc", only);
     return hasDocTests(project, line.split(" ")) ? line : undefined;
   },
 
@@ -60,7 +60,9 @@ export const nextest: Tool = {
   id: "nextest",
   kind: "tests",
   program: /cargo( \+\S+)? nextest r(un)?(?!.* --no-run\b)/,
-  usual: (project) => (usesNextest(project) ? cargoLine(project, "nextest run") : undefined),
+  // A crate may have no tests yet.
+  usual: (project, only) =>
+    usesNextest(project) ? cargoLine(project, `nextest run${only ? " --no-tests=pass" : ""}`, only) : undefined,
 
   ask(given, request) {
     const { project, folder, typed } = request;

@@ -2,8 +2,9 @@
 import { join } from "node:path";
 import { tryJson } from "@evidence/core/internal";
 import { isFile } from "@evidence/host";
-import { hasFlag } from "./call";
+import { hasFlag, word } from "./call";
 import type { Project } from "./project";
+import type { Named } from "./toolchain";
 
 /** What we use of `cargo metadata`. */
 interface Metadata {
@@ -11,8 +12,9 @@ interface Metadata {
   workspace_default_members?: string[];
 }
 
-/** With every member, unless the workspace says which are meant. */
-export function cargoLine(project: Project, command: string): string {
+/** For one member, or else for all, unless the workspace says which are meant. */
+export function cargoLine(project: Project, command: string, only?: Named): string {
+  if (only) return `cargo ${command} --package=${word(only.name)}`;
   const manifest = project.text("Cargo.toml");
   const isAll = /^\[workspace\b/m.test(manifest) && !/^\s*default-members\b/m.test(manifest);
   return `cargo ${command}${isAll ? " --workspace" : ""}`;

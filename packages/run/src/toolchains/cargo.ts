@@ -1,9 +1,11 @@
+import { cargoWorkspace } from "./cargo-members";
 import { cargoTest, nextest } from "./cargo-test";
 import { clippy } from "./clippy";
 import type { Toolchain } from "./toolchain";
 
 export const cargo: Toolchain = {
   isUsed: (project) => project.has("Cargo.toml"),
+  workspace: cargoWorkspace,
   tools: [nextest, cargoTest, clippy],
   tests: ["**/tests/**", "**/tests.rs", "**/*.snap"],
   inlineTests: ["**/*.rs"],

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { hasFlag, withoutFlags, withoutOptions, word } from "./call";
+import { goWorkspace } from "./go-workspace";
 import { golangciLint } from "./golangci-lint";
 import type { Project } from "./project";
 import type { Tool, Toolchain } from "./toolchain";
@@ -71,7 +72,8 @@ function packagesTesting(files: readonly string[], project: Project): string[] {
 }
 
 export const go: Toolchain = {
-  isUsed: (project) => project.has("go.mod"),
+  isUsed: (project) => project.has("go.mod", "go.work"),
+  workspace: goWorkspace,
   tools: [goTest, golangciLint],
   scripts: () => [{ id: "vet", role: "check", line: "go vet ./..." }],
   tests: ["**/*_test.go", "**/testdata/**"],

@@ -1,8 +1,15 @@
 import { lineOf, withArgs, withoutFlags, withoutOptions } from "./call";
 import { wholePath } from "./helper";
+import type { Project } from "./project";
 import type { Tool } from "./toolchain";
 
 const CONFIG = ".golangci.*";
+
+/** A module of a workspace may have the top's. */
+function configOf(project: Project): string | undefined {
+  const owner = [project, project.top].find((one) => one.named(CONFIG).length > 0);
+  return owner?.text(...owner.named(CONFIG));
+}
 
 export const golangciLint: Tool = {
   id: "golangci-lint",
@@ -11,7 +18,7 @@ export const golangciLint: Tool = {
   failureCodes: [1],
 
   usual(project) {
-    if (project.named(CONFIG).length === 0) return undefined;
+    if (!configOf(project)) return undefined;
     const isGoTool = /^(tool|\t) ?\S+\/cmd\/golangci-lint$/m.test(project.text("go.mod"));
     return `${isGoTool ? "go tool " : ""}golangci-lint run`;
   },
@@ -20,8 +27,7 @@ export const golangciLint: Tool = {
     const report = `${folder}/golangci-lint.sarif`;
     // A build from source does not know its version, but its help has its flags.
     const help = project.output(lineOf({ ...given, args: ["--help"] }));
-    const isFirstVersion =
-      help?.includes("--out-format") ?? !/^\W*version\W+2/m.test(project.text(...project.named(CONFIG)));
+    const isFirstVersion = help?.includes("--out-format") ?? !/^\W*version\W+2/m.test(configOf(project) ?? "");
     const call = withArgs(
       withoutOptions(withoutFlags(given, "--fix"), "--out-format"),
       ...(isFirstVersion

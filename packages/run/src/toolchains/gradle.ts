@@ -10,8 +10,8 @@ export const gradle: Tool = {
   id: "gradle",
   kind: "tests",
   program: /gradlew?(?=(?: \S+)*? (?:\S*:)?(?:test\w*|\w+Test|check|build)(?: |$))/,
-  usual: (project) =>
-    project.named("{build,settings}.gradle{,.kts}").length > 0
+  usual: (project, only) =>
+    !only && project.named("{build,settings}.gradle{,.kts}").length > 0
       ? `${wrapperOr(project, "gradlew", "gradle")} test`
       : undefined,
   // Failed tests do not fail the build, so whatever does is something else.

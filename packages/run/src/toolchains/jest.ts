@@ -8,9 +8,10 @@ export const jest: Tool = {
   id: "jest",
   kind: "tests",
   program: /jest|(react-scripts|craco) test/,
+  takesFolder: true,
   usual: (project) => (dependsOn(project, "jest") ? [...execWords(project, "jest"), "jest"].join(" ") : undefined),
 
-  ask(given, { project, folder, coverage, typed }) {
+  ask(given, { project, folder, coverage, only, typed }) {
     const report = `${folder}/jest.json`;
     let call = withoutOptions(withoutFlags(given, "--watch", "--watchAll", "--json"), "--outputFile");
     if (!typed) call = withoutFlags(call, "--updateSnapshot", "-u", "--onlyChanged", "-o", "--bail", "-b");
@@ -33,7 +34,7 @@ export const jest: Tool = {
     if (!coverage) return { call: withArgs(call, "--coverage=false"), reports: [report] };
     const source = /collectCoverageFrom|rootDir['"]?:|projects/.test(config + call.args)
       ? undefined
-      : sourceGlob(project);
+      : sourceGlob(project, only);
     const flags = [
       "--coverage",
       "--coverageReporters=lcovonly",

@@ -1,9 +1,11 @@
 import { gradle } from "./gradle";
 import { maven } from "./maven";
+import { mavenModules } from "./maven-modules";
 import type { Toolchain } from "./toolchain";
 
 export const jvm: Toolchain = {
   isUsed: (project) => [maven, gradle].some((tool) => tool.usual?.(project)),
+  workspace: mavenModules,
   tools: [maven, gradle],
   tests: ["**/src/{test,*Test,testFixtures}/**"],
   extensions: ["java", "kt", "groovy", "scala"],

@@ -1,7 +1,7 @@
-import { withArgs, withoutFlags } from "./call";
+import { withArgs, withoutFlags, word } from "./call";
 import { wrapperOr } from "./helper";
 import type { Project } from "./project";
-import type { Tool } from "./toolchain";
+import type { Named, Tool } from "./toolchain";
 
 const JACOCO = "org.jacoco:jacoco-maven-plugin";
 /** For a project that names none. Maven fetches it. */
@@ -9,19 +9,24 @@ const JACOCO_VERSION = "0.8.14";
 
 const pomsOf = (project: Project) => project.text(...project.files().filter((path) => /(^|\/)pom\.xml$/.test(path)));
 
+/** Without `clean`, a deleted test may go on running, and JaCoCo adds to what earlier runs measured. */
+export function mavenLine(project: Project, phase: string, only?: Named): string {
+  // Maven finds a module's dependencies only if they are built in the same call, or were installed from some other commit.
+  const narrowing = only ? ["--projects", word(only.folder), "--also-make"] : [];
+  return [wrapperOr(project, "mvnw", "mvn"), "--batch-mode", ...narrowing, "clean", phase].join(" ");
+}
+
 export const maven: Tool = {
   id: "maven",
   kind: "tests",
   program: /mvnw?(?=(?: \S+)*? (?:test|package|verify|install)(?: |$))/,
-  // Without `clean`, a deleted test may go on running, and JaCoCo adds to what earlier runs measured.
-  usual: (project) =>
-    project.has("pom.xml") ? `${wrapperOr(project, "mvnw", "mvn")} --batch-mode clean test` : undefined,
+  usual: (project, only) => (project.has("pom.xml") ? mavenLine(project, "test", only) : undefined),
   // Failed tests do not fail the build, so whatever does is something else.
   failureCodes: [],
 
-  ask(given, { project, coverage, typed }) {
+  ask(given, { project, coverage, only = "**", typed }) {
     // Surefire has no flag for another place.
-    const reports = ["**/target/{surefire,failsafe}-reports/TEST-*.xml"];
+    const reports = [`${only}/target/{surefire,failsafe}-reports/TEST-*.xml`];
     // Even under --fail-at-end, a module with a failed test would stop those that depend on it.
     const call = typed
       ? given
@@ -34,7 +39,7 @@ export const maven: Tool = {
     const plugin = hasJacoco ? JACOCO : `${JACOCO}:${JACOCO_VERSION}`;
     const at = call.args.findIndex((arg) => /^(test|package|verify|install)$/.test(arg));
     const args = [...call.args.toSpliced(at, 0, `${plugin}:prepare-agent`), `${plugin}:report`];
-    return { call: { ...call, args }, reports, coverage: "**/target/site/jacoco/jacoco.xml" };
+    return { call: { ...call, args }, reports, coverage: `${only}/target/site/jacoco/jacoco.xml` };
   },
 
   quick(given, { stopsEarly }) {

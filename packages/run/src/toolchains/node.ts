@@ -5,6 +5,7 @@ import { jest } from "./jest";
 import { mocha } from "./mocha";
 import { nodeTest } from "./node-test";
 import { managerOf, manifestOf, scriptsOf } from "./npm";
+import { npmWorkspace } from "./npm-workspace";
 import { playwright } from "./playwright";
 import type { Project } from "./project";
 import type { Script, Toolchain } from "./toolchain";
@@ -16,10 +17,12 @@ const SCRIPTS: [id: string, role: Script["role"], names: string[]][] = [
   ["lint", "check", ["lint", "check:lint"]],
   ["format", "check", ["format:check", "fmt:check", "check:format", "prettier:check", "check-format"]],
   ["typecheck", "check", ["typecheck", "type-check", "check-types", "check:types", "check:type", "test:types"]],
-  ["test", "test", ["test", "test:unit"]],
+  ["test", "test", ["test", "test:unit", "test:lib"]],
 ];
 
 const STRICTNESS = ["strict", "noCheck", "noImplicitAny", "strictNullChecks"].map((key) => `compilerOptions.${key}`);
+
+export const runLine = (project: Project, script: string) => `${managerOf(project).name} run ${word(script)}`;
 
 function scripts(project: Project): Script[] {
   const own = scriptsOf(project);
@@ -27,21 +30,22 @@ function scripts(project: Project): Script[] {
   const isScript = (name: string) => !/^\s*$|no test specified/.test(own.get(name) ?? "");
   return SCRIPTS.flatMap(([id, role, names]) => {
     const name = names.find(isScript);
-    return name ? { id, role, line: `${managerOf(project).name} run ${word(name)}` } : [];
+    return name ? { id, role, line: runLine(project, name) } : [];
   });
 }
 
 function install(project: Project): string | undefined {
   const { dependencies, devDependencies, workspaces } = manifestOf(project);
-  if (!dependencies && !devDependencies && !workspaces) return undefined;
+  if (!dependencies && !devDependencies && !workspaces && !project.has("pnpm-workspace.yaml")) return undefined;
   return managerOf(project).install;
 }
 
 export const node: Toolchain = {
-  isUsed: (project) => project.has("package.json"),
+  isUsed: (project) => project.has("package.json", "pnpm-workspace.yaml"),
   tools: [vitest, jest, mocha, nodeTest, playwright, eslint, biome],
   scripts,
   install,
+  workspace: npmWorkspace,
   protect: (project) => (project.has("tsconfig.json") ? [{ files: "tsconfig.json", keys: STRICTNESS }] : []),
   tests: [
     "**/{test,tests,__tests__}/**",

@@ -1,5 +1,5 @@
 // package.json, node_modules and the package managers.
-import { delimiter, join } from "node:path";
+import { delimiter, join, posix } from "node:path";
 import { fieldsOf, tryJson, valueAt } from "@evidence/core/internal";
 import { type Env, isFile, pathFrom, upwardsFrom } from "@evidence/host";
 import type { Call } from "./call";
@@ -34,7 +34,7 @@ function ownManager(project: Project): ManagerName {
 }
 
 /** The project's, unless it does not start on this machine. */
-export function managerOf(project: Project) {
+export function managerOf({ top: project }: Project) {
   const own = ownManager(project);
   // pnpm tells its own version even if it cannot get the one that the project asks for.
   const starts = () => project.output(`${own === "pnpm" ? "pnpm exec node" : own} --version`);
@@ -46,7 +46,7 @@ export const dependsOn = (project: Project, name: string): boolean =>
   ["dependencies", "devDependencies"].some((key) => name in fieldsOf(manifestOf(project)[key]));
 
 /** Yarn's Plug'n'Play has no node_modules, so there the manifest is believed. */
-export const isPlugAndPlay = (project: Project) => project.has(".pnp.cjs");
+export const isPlugAndPlay = ({ top }: Project) => top.has(".pnp.cjs");
 
 /** Undefined if it is not installed. */
 export function versionOf(project: Project, name: string): string | undefined {
@@ -89,13 +89,16 @@ export function envOfScript(project: Project, script: string): Env {
   };
 }
 
-export const missingPackage = (project: Project, name: string, range = "") => ({
-  name,
-  install: `${MANAGERS[ownManager(project)].add} ${name}${range && `@${range}`}`,
-});
+export function missingPackage({ top }: Project, name: string, range = "") {
+  const manager = ownManager(top);
+  // These two add nothing to a workspace's top unless they are told to.
+  const isFirstYarn = manager === "yarn" && manifestOf(top).workspaces && !top.has(".yarnrc.yml");
+  const flag = manager === "pnpm" && top.has("pnpm-workspace.yaml") ? " -w" : isFirstYarn ? " -W" : "";
+  return { name, install: `${MANAGERS[manager].add}${flag} ${name}${range && `@${range}`}` };
+}
 
-/** A glob of the project's source, if it keeps that in a folder of the usual name. */
-export function sourceGlob(project: Project): string | undefined {
-  const globs = ["src", "source", "lib"].map((folder) => `${folder}/**/*.{js,jsx,cjs,mjs,ts,tsx,cts,mts}`);
+/** A glob of the source of the project, or of one of its packages, if it keeps that in a folder of the usual name. */
+export function sourceGlob(project: Project, only = "."): string | undefined {
+  const globs = ["src", "source", "lib"].map((name) => posix.join(only, name, "**/*.{js,jsx,cjs,mjs,ts,tsx,cts,mts}"));
   return globs.find((glob) => project.matches(glob));
 }

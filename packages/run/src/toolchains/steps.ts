@@ -18,6 +18,8 @@ export interface Step {
   scripts: string[];
   /** It is a linter, a formatter or a type checker, by its name. No test needs it to have run. */
   isCheck: boolean;
+  /** It runs scripts of a workspace's packages. */
+  handsOn?: boolean;
   known?: Known;
 }
 
@@ -56,9 +58,13 @@ const CHANGES_SHELL = /^(cd|pushd|export|set|unset|source|\.)$/;
 const CHECKS =
   /^(\S*lint\S*|xo|standard|prettier|oxfmt|dprint|biome|tsd|tstyche|attw|knip|flow|\S*(format|typecheck|types|check)\b\S*|\S*tsc .*--noEmit)( |$)/;
 
+const HANDS_ON =
+  /^((np[mx]|pnpm|yarn|bunx?|cross-env|dotenv|exec|run|-\S*|\w+=\S*) )*(turbo|nx|lerna|lage|wsrun|ultra|moon)( |$)|^((cross-env|\w+=\S*) )*(npm|pnpm|yarn|bun)( (?!-- )\S+)*? (workspaces?|-r|-F|-ws?|--(recursive|filter|workspaces?|ws))([ =]|$)/;
+
 /** A script is taken apart if it is simple commands joined by `&&`, and one is a known tool or it mixes checks with more. */
 const isWorthParting = (steps: readonly Step[]) =>
-  steps.some(({ known }) => known) || (steps.some(({ isCheck }) => isCheck) && steps.some(({ isCheck }) => !isCheck));
+  steps.some(({ known, handsOn }) => known || handsOn) ||
+  (steps.some(({ isCheck }) => isCheck) && steps.some(({ isCheck }) => !isCheck));
 
 /** @param isAsScript the lines will run with the path of a script, and not of a plain shell. */
 export async function stepReader(project: Project, isAsScript = false): Promise<(line: string) => Step[]> {
@@ -82,7 +88,10 @@ export async function stepReader(project: Project, isAsScript = false): Promise<
       name: programName(program),
       scripts: place.scripts,
       isCheck: CHECKS.test(text),
+      // For pnpm, `-w` is the top itself.
+      handsOn: HANDS_ON.test(text.replace(/^pnpm -w /, "pnpm ")),
     };
+    if (step.handsOn) return [step];
     if (RUNS_SEVERAL.test(program)) {
       const named = args.flatMap((glob) => scriptsMatching(glob, scripts));
       const steps = named.flatMap((name) => stepsOf({ env: own.env, words: runWords(project, name) }, place));

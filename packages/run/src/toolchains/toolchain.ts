@@ -21,6 +21,41 @@ export interface Toolchain {
   protect?(project: Project): Protected[];
   /** Installs the dependencies, if they live inside the project. */
   install?(project: Project): string | undefined;
+  workspace?: Workspace;
+}
+
+/** How a toolchain keeps several packages in one project. */
+export interface Workspace {
+  /** The file that makes a folder a package. */
+  manifest: string;
+  /** None if the project is no workspace. It rejects if a manifest does not parse. */
+  members(project: Project): Promise<Member[]>;
+  /** An RE2 pattern for the path of a file of tests, from any folder above it. Without it, any package may have tests. */
+  testFile?: string;
+  /** The names that a file imports, where a package can import what its manifest does not name. */
+  importsIn?(text: string): string[];
+  /** A package's tests are run from the top, and its linters' findings are the whole project's. */
+  isRunFromTop?: boolean;
+  /** A package's tools look into the packages inside its folder. */
+  reachesNested?: boolean;
+  /** A line that builds a package that has no tests. */
+  compile?(project: Project, member: Named): string;
+}
+
+/** A package of a workspace. */
+export interface Named {
+  name: string;
+  /** From the top, which is `.`. */
+  folder: string;
+}
+
+export interface Member extends Named {
+  /** The names of its dependencies of every kind, in the workspace or not. */
+  uses: string[];
+  /** Those of them that must be built first, where packages may use each other in a circle. */
+  buildsWith?: string[];
+  /** The workspace's own commands leave it out. */
+  isIdle?: boolean;
 }
 
 export interface Script {
@@ -38,7 +73,9 @@ export interface Tool {
   /** Matches the words that name it, at the start of a command that has lost its launchers and its program's folder. */
   program: RegExp;
   /** How to start it if no script does. Undefined if the project does not use it. */
-  usual?(project: Project): string | undefined;
+  usual?(project: Project, only?: Named): string | undefined;
+  /** A folder among its arguments narrows it to the tests in that folder. */
+  takesFolder?: boolean;
   ask(call: Call, request: Request): Asked;
   /** The call of a check, for mutants: it writes the same test reports, and measures no coverage. */
   quick?(call: Call, request: QuickRequest): Call;
@@ -57,6 +94,8 @@ export interface Request {
   /** For its reports, and whatever else it leaves behind. It is relative, and exists if a report is declared in it. */
   folder: string;
   coverage: boolean;
+  /** The folder of the one package that the call is narrowed to. */
+  only?: string;
   /**
    * Set for `evidence run -- <command>`, which must do and print what it would have. It keeps a file for that one run,
    * and gives its path. Without it the call is for a checks file: it runs every test once, and edits nothing.

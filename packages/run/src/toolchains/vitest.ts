@@ -9,6 +9,7 @@ export const vitest: Tool = {
   id: "vitest",
   kind: "tests",
   program: /vitest(?! (bench|list|init)\b)/,
+  takesFolder: true,
   usual: (project) =>
     dependsOn(project, "vitest") ? [...execWords(project, "vitest"), "vitest run"].join(" ") : undefined,
 
@@ -50,7 +51,7 @@ export const vitest: Tool = {
   ],
 };
 
-function withCoverage(asked: Asked, { project, folder, coverage, typed }: Request): Asked {
+function withCoverage(asked: Asked, { project, folder, coverage, only, typed }: Request): Asked {
   if (hasFlag(asked.call.args, "--no-coverage")) return asked;
   const isMeasured = asked.call.args.some((arg) => /^--coverage(\.enabled)?(=true)?$/.test(arg));
   if (typed && isMeasured) return { ...asked, coverage: "coverage/{coverage-final.json,lcov.info}" };
@@ -65,7 +66,7 @@ function withCoverage(asked: Asked, { project, folder, coverage, typed }: Reques
   const plugin = `@vitest/coverage-${provider}`;
   if (!versionOf(project, plugin))
     return { ...off, missing: missingPackage(project, plugin, versionOf(project, "vitest")) };
-  const source = /\bcoverage\b/.test(config) ? undefined : sourceGlob(project);
+  const source = /\bcoverage\b/.test(config) && !only ? undefined : sourceGlob(project, only);
   const flags = [
     "enabled",
     ...(provider === "v8" ? [] : [`provider=${provider}`]),
