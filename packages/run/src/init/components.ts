@@ -1,7 +1,7 @@
 // The components of a workspace, for its policy.
 import { posix } from "node:path";
 import { groupedBy } from "@evidence/core/internal";
-import { matcher, selector } from "@evidence/host";
+import { matcher } from "@evidence/host";
 import type { Project } from "../toolchains/project";
 import type { Draft } from "./draft";
 import { freeName, isUnder, literal, type Package, slug } from "./packages";

@@ -77,14 +77,17 @@ export async function draft(project: Project): Promise<Draft> {
     const [first] = steps;
     const isSplit = split !== undefined && steps.some(split.replaces);
     if (!first) return;
-    if (!isSplit && (role === "build" || (steps.length === 1 && !first.known && !(role === "test" && first.isCheck))))
-      return add({ ...first, line, known: undefined }, role, id, script);
-    for (const step of steps) {
-      const own = role === "test" ? roleAmong(step, steps) : role;
-      // The packages' commands take its place, after the steps that it came after.
-      if (split?.replaces(step)) addParts(split);
-      else if (own) add(step, own, own === "test" ? "test" : step.name, script, own === "build" && role === "test");
-    }
+    const isWhole = role === "build" || (steps.length === 1 && !first.known && !(role === "test" && first.isCheck));
+    if (isWhole && !isSplit) add({ ...first, line, known: undefined }, role, id, script);
+    else for (const step of steps) addStep(step, script, split);
+  }
+
+  function addStep(step: Step, script: Planned, split?: Split): void {
+    const role = script.role === "test" ? roleAmong(step, script.steps) : script.role;
+    const isForTests = role === "build" && script.role === "test";
+    // The packages' commands take its place, after the steps that it came after.
+    if (split?.replaces(step)) addParts(split);
+    else if (role) add(step, role, role === "test" ? "test" : step.name, script, isForTests);
   }
 
   function addParts({ parts }: Split): void {

@@ -116,6 +116,10 @@ function readFiles(project: Project, packages: readonly Package[], find: ReturnT
       const imported = importsIn?.(text).flatMap((name) => find(one, name)) ?? [];
       for (const other of [...imported, ...places.flatMap(ownersOf)]) one.uses.add(other);
     }
+  // The tools of any package may load the settings at the top, and what those import.
+  for (const path of project.named("*.{js,cjs,mjs,ts,cts,mts}"))
+    for (const [, place = ""] of project.text(path).matchAll(/\b(?:from|import|require)\W{1,3}\.\/([\w@./-]+)/g))
+      for (const other of ownersOf(place)) for (const one of packages) one.uses.add(other);
   // One folder may be a package of two languages.
   for (const same of byFolder.values()) for (const one of same) for (const other of same) one.uses.add(other);
 }

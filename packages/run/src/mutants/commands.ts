@@ -1,8 +1,10 @@
 // The commands that run a check's tests against a mutant.
-import type { Env, Tree } from "@evidence/host";
+import { resolve } from "node:path";
+import { type Env, pathFrom, type Tree } from "@evidence/host";
 import { type Check, commandsFor, reportsOf } from "../check";
 import { TOOLCHAINS } from "../toolchains";
 import { lineOf } from "../toolchains/call";
+import { inFolder, placed } from "../toolchains/folder";
 import { envOfScript, isPlugAndPlay, withoutExec } from "../toolchains/npm";
 import { Project } from "../toolchains/project";
 import { type Step, stepReader } from "../toolchains/steps";
@@ -21,9 +23,10 @@ export interface TestCommands {
 
 const REDIRECTIONS = /(\s+(\d?>>?|\|\s*tee)\s*\S+)*\s*$/;
 
-async function stepsOf(line: string, project: Project) {
+async function stepsOf(command: string, top: Project) {
+  const { project, folder, line } = placed(command, top);
   const [output = ""] = REDIRECTIONS.exec(line) ?? [];
-  return { steps: (await stepReader(project))(line.slice(0, line.length - output.length)), output };
+  return { steps: (await stepReader(project))(line.slice(0, line.length - output.length)), output, project, folder };
 }
 
 const runsTests = ({ known }: Step) => known?.tool.kind === "tests";
@@ -47,14 +50,14 @@ export async function testCommands(
   stopsEarly: boolean,
 ): Promise<TestCommands> {
   const { command = "" } = tests;
-  const project = new Project(cwd, env);
+  const top = new Project(cwd, env);
   const builds: Check[] = [];
   for (const needed of commandsFor(tests.needs, checks)) {
-    const { steps } = await stepsOf(needed.command ?? "", project);
+    const { steps } = await stepsOf(needed.command ?? "", top);
     if (reportsOf(needed).length === 0 && !steps.every((step) => step.known || step.isCheck)) builds.push(needed);
   }
 
-  const { steps, output } = await stepsOf(command, project);
+  const { steps, output, project, folder } = await stepsOf(command, top);
   const kept = steps.filter((step) => !isLinter(step));
   const runner = kept.find(runsTests);
   if (!runner) return { builds, quick: () => ({ line: command, env }) };
@@ -65,10 +68,11 @@ export async function testCommands(
     const call = known.tool.quick?.(known.call, { project, files, stopsEarly }) ?? known.call;
     return isDirect ? lineOf(withoutExec(call, project)) : known.lineFor(call);
   };
+  const fromFolder = (path: string) => pathFrom(project.cwd, resolve(cwd, path));
   return {
     builds,
     quick: (files) => ({
-      line: kept.map((step) => lineFor(step, files)).join(" && ") + output,
+      line: inFolder(folder, kept.map((step) => lineFor(step, files?.map(fromFolder))).join(" && ") + output),
       env: isDirect ? envOfScript(project, runner.scripts.at(-1) ?? "test") : env,
     }),
   };

@@ -1,8 +1,10 @@
 // The crates of a Cargo workspace.
 import { posix } from "node:path";
-import { type Fields, fieldsOf, valueAt } from "@evidence/core/internal";
+import { fieldsOf, valueAt } from "@evidence/core/internal";
 import { matcher } from "@evidence/host";
 import type { Member, Workspace } from "./toolchain";
+
+type Fields = ReturnType<typeof fieldsOf>;
 
 const KINDS = ["dependencies", "dev-dependencies", "build-dependencies", "dev_dependencies", "build_dependencies"];
 
