@@ -36,7 +36,7 @@ export async function packagesOf(project: Project, toolchains: readonly Toolchai
     });
     for (const member of found.some(({ folder }) => folder !== ".") ? found : []) {
       const { name, folder, isIdle = false } = member;
-      const paths = folder === "." ? pathsOfTop(project, toolchain, found) : [`${literal(folder)}/**`];
+      const paths = folder === "." ? pathsOfTop(project, toolchain, workspace) : [`${literal(folder)}/**`];
       const blank = { label: "", hasTests: !workspace.testFile, uses: new Set<Package>(), reach: new Set<Package>() };
       members.set({ name, folder, toolchain, workspace, paths, isIdle, ...blank }, member);
     }
@@ -69,8 +69,8 @@ export const isTestFile = (path: string, { testFile }: Workspace): boolean =>
   new RegExp(`(^|/)(${testFile})`).test(path);
 
 /** Only its code, as the lock file, the manifest and the settings beside that are every package's. */
-function pathsOfTop(project: Project, { extensions }: Toolchain, members: readonly Member[]): string[] {
-  const others = members.map(({ folder }) => folder).filter((folder) => folder !== ".");
+function pathsOfTop(project: Project, { extensions }: Toolchain, { manifest }: Workspace): string[] {
+  const others = project.foldersWith(manifest, ["**"]).filter((folder) => folder !== ".");
   const code = project.files().filter((path) => extensions.includes(posix.extname(path).slice(1)));
   const globs = code.flatMap((path) => {
     if (others.some((folder) => isUnder(path, folder))) return [];

@@ -19,7 +19,7 @@ export const npmWorkspace: Workspace = {
 
   async members(project) {
     const { parse } = await import("yaml");
-    const settings = fieldsOf(parse(project.text("pnpm-workspace.yaml"), { logLevel: "silent" }));
+    const settings = fieldsOf(parse(project.text("pnpm-workspace.yaml"), { logLevel: "error" }));
     const { workspaces } = manifestOf(project);
     const globs = [settings.packages ?? valueAt(workspaces, "packages") ?? workspaces ?? []].flat().map(String);
     const namesIn = (one: Project, kinds: string[]) =>
