@@ -329,6 +329,9 @@ importers:
       ky:
         specifier: ^1.14.3
         version: 1.14.3
+      picomatch:
+        specifier: ^4.0.7
+        version: 4.0.7
       re2js:
         specifier: ^2.10.0
         version: 2.10.0
@@ -339,6 +342,9 @@ importers:
       '@types/js-yaml':
         specifier: ^4.0.9
         version: 4.0.9
+      '@types/picomatch':
+        specifier: ^4.0.0
+        version: 4.0.3
       '@types/semver':
         specifier: ^7.7.0
         version: 7.8.0
@@ -391,9 +397,6 @@ importers:
       ky:
         specifier: ^1.14.3
         version: 1.14.3
-      picomatch:
-        specifier: ^4.0.7
-        version: 4.0.7
     devDependencies:
       '@evidence/core':
         specifier: workspace:*
@@ -401,9 +404,6 @@ importers:
       '@secretlint/types':
         specifier: 12.0.0
         version: 12.0.0
-      '@types/picomatch':
-        specifier: ^4.0.0
-        version: 4.0.3
 
   packages/import:
     dependencies:

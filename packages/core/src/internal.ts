@@ -1,6 +1,8 @@
 // What the other packages of this workspace use. It is not published, so nothing here is a promise.
 
 export type { ASTNode } from "@marcbachmann/cel-js";
+export { ComponentMap, globsOf } from "./base/component-map";
+export { cyclesIn } from "./base/cycles";
 export * from "./base/decode";
 export * from "./base/diagnostic";
 export * from "./base/errors";
@@ -9,6 +11,7 @@ export { isContained, parseTime } from "./base/formats";
 export { type Catalog, isCatalog } from "./base/generated/catalog";
 export type { Change, ChangedFile, ChangeSyntax, Edit, WeakenedTest } from "./base/generated/change";
 export type { CheckRecord, CheckRecords } from "./base/generated/check-records";
+export type { StoredComponents } from "./base/generated/components";
 export type { StoredCoverage } from "./base/generated/coverage";
 export type { FailureIndex, FailureRow } from "./base/generated/failure-index";
 export type { StoredFinding, StoredFindings, ToolRun } from "./base/generated/findings";
@@ -31,10 +34,20 @@ export { isRun, type Run, type StoredMetric, type Totals } from "./base/generate
 export { isTestDetails, type TestAttachment, type TestDetails, type TestError } from "./base/generated/test-details";
 export type { TraceEvent } from "./base/generated/trace-event";
 export { type Approval, isVerdict } from "./base/generated/verdict";
+export {
+  compileGlob,
+  normalizedGlob,
+  type PathTest,
+  pathMatcher,
+  pathSelector,
+  refuseSlowGlob,
+  splitGlob,
+} from "./base/glob";
 export * from "./base/hash";
 export { LineSet, linesFrom } from "./base/line-set";
 export * from "./base/mask";
 export * from "./base/options";
+export { areOwners, type OwnerRule, type Owners } from "./base/owners";
 export {
   CATALOG_SNAPSHOT_PATH,
   type CatalogSnapshot,
@@ -48,6 +61,7 @@ export {
   type TestFacts,
   type ValidationReport,
 } from "./base/pack";
+export { unpacked } from "./base/packed";
 export { documentOf, type Policy, type PolicyProblems, PolicyUsageError, stopsJudging } from "./base/policy";
 export { type Path, pathText, type ShapeProblem, shapeProblems, shown, under, type Validator } from "./base/shape";
 export * from "./base/shorten";
@@ -91,8 +105,10 @@ export * from "./earlier-releases/judgement";
 export * from "./earlier-releases/loop";
 export * from "./earlier-releases/replay";
 export * from "./facts/base-runs";
+export { checksCarried, partsOf } from "./facts/carried";
 export { addedLines, addsAnyOf, CHANGE, ChangeIndex, digestOfChange, lastUpTo } from "./facts/change";
 export { CHECKS, checksOf } from "./facts/checks";
+export { COMPONENTS, componentsOf } from "./facts/components";
 export { COVERAGE, type SourceCoverage, UnitedCoverage } from "./facts/coverage";
 export { buildFacts, type PackFacts } from "./facts/facts";
 export { byUrgency, distinctFindings, FINDINGS, type Finding, findingsIn, messageWithoutLines } from "./facts/findings";
@@ -114,6 +130,7 @@ export { unpackAnswers } from "./facts/history-answers";
 export * from "./facts/hits";
 export { digestOfName, type Identified, type Identity, identify, KEY_VERSION } from "./facts/identity";
 export { pathsOfCopies, readCopies, readCopy } from "./facts/kind";
+export { EVIDENCE_KINDS } from "./facts/kinds";
 export { MUTANTS, quotedCode, sentenceOf } from "./facts/mutants";
 export { goneSince } from "./facts/pair-identities";
 export * from "./facts/read-facts";
@@ -135,8 +152,10 @@ export * from "./judge/default-policy";
 export { examine } from "./judge/examine";
 export { contradictedTest } from "./judge/kept-history";
 export * from "./judge/lint";
+export { claimedTwice, emptyComponents, matchesNothing } from "./judge/lint-components";
 export * from "./judge/measure";
 export { decidesOnExitCodes, ignoringMissingExitCode, lacksExitCode } from "./judge/missing-exit-code";
+export { withOwners } from "./judge/owned";
 export { type Rules, rulesRecord, uncomparedRulesRecord } from "./judge/rules";
 export { assembleVerdict, verdictFileName } from "./judge/verdict";
 export { matchesGlob } from "./judge/waivers";

@@ -10,7 +10,7 @@ import {
   whyUnfinished,
   withPasses,
 } from "@evidence/core/internal";
-import type { Repository } from "@evidence/host";
+import { isDocs, type Repository } from "@evidence/host";
 import { factsOfRun, labelsOfRun, type StoredRun } from "./run-file";
 
 const MOST_ANCESTORS = 10_000;
@@ -52,7 +52,7 @@ function baselineAt(commit: string, runs: readonly StoredRun[], now: PackFacts):
     .sort((a, b) => hasLabels(b) - hasLabels(a) || b.tests().keys.length - a.tests().keys.length);
   let why: string | undefined;
   for (const run of candidates) {
-    const facts = factsOfRun(run);
+    const facts = run.facts();
     const fault = run.unfinished ?? (run.isOld ? whyOldUnfinished(facts, runs[runs.indexOf(run) - 1], now) : undefined);
     why ??= fault;
     if (fault) continue;
@@ -87,12 +87,3 @@ function differenceBeyondDocs(ancestor: string, base: string, repository: Reposi
   const code = names.split("\0").filter((path) => path !== "" && !isDocs(path));
   return code.length > 0 ? `differs from it in more than docs: ${firstFew(code)}` : undefined;
 }
-
-const PROSE = /\.(md|markdown|rst|adoc)$/i;
-const NOTICE = /(^|\/)(README|LICEN[CS]E|COPYING|NOTICE|AUTHORS|CONTRIBUTORS|CHANGELOG|CHANGES|NEWS)(-\w+)?(\.txt)?$/;
-const IN_DOCS = /(^|\/)(docs?|documentation)\/.*\.(txt|mdx|html|png|jpe?g|gif|svg|webp|pdf)$/i;
-/** What tests read is no docs, whatever its name, and neither is what a build does. */
-const INPUT =
-  /(^|\/)(_*(tests?|fixtures?|snapshots?)_*|spec|testdata)\/|(^|\/)(CMakeLists|[\w-]*requirements[\w-]*)\.txt$/i;
-
-const isDocs = (path: string) => [PROSE, NOTICE, IN_DOCS].some((kind) => kind.test(path)) && !INPUT.test(path);

@@ -2,6 +2,8 @@
 import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
 import {
   type CatalogSnapshot,
+  type CheckRecord,
+  checksOf,
   type FailureIndex,
   FINDINGS,
   type IndexedReport,
@@ -35,10 +37,32 @@ interface RecordedFacts {
   mutants?: Loaded<StoredMutants[]>;
   reportCount: Loaded<number>;
   testReports?: readonly IndexedReport[];
+  components?: PackFacts["components"];
+  componentCoverage?: PackFacts["componentCoverage"];
+  componentChecks?: CheckRecord[];
+}
+
+/** Enough to carry a component's check. */
+function outcomeOf(record: CheckRecord): CheckRecord | [] {
+  const { id, required, severity, outcome, command, exit_code, reports, supplied, explained_by, components } = record;
+  return components
+    ? { id, required, severity, outcome, command, exit_code, reports, supplied, explained_by, components }
+    : [];
 }
 
 export function packFacts(facts: PackFacts, run: Run): string {
-  const { sha256, failureIndex, catalog, coverage, reportCount, testReports, scans, mutation } = facts;
+  const {
+    sha256,
+    failureIndex,
+    catalog,
+    coverage,
+    reportCount,
+    testReports,
+    scans,
+    mutation,
+    components,
+    componentCoverage,
+  } = facts;
   const stored: RecordedFacts = {
     sha256,
     run,
@@ -54,6 +78,9 @@ export function packFacts(facts: PackFacts, run: Run): string {
     mutants: mutation && mapLoaded(mutation, ({ runs }) => [{ evidence_mutants: 1, runs: [...runs] }]),
     reportCount,
     testReports,
+    components,
+    componentCoverage,
+    componentChecks: components && checksOf(facts).flatMap(outcomeOf),
   };
   const params = { [constants.BROTLI_PARAM_QUALITY]: BROTLI_QUALITY };
   return brotliCompressSync(JSON.stringify(stored), { params }).toString("base64");
@@ -63,7 +90,7 @@ export function packFacts(facts: PackFacts, run: Run): string {
 export function unpackFacts(packed: string): PackFacts {
   const value: unknown = JSON.parse(brotliDecompressSync(Buffer.from(packed, "base64")).toString());
   if (!isRecordedFacts(value)) throw new Error("its facts are of no known form");
-  const { tests, files, findings, mutants, ...kept } = value as unknown as RecordedFacts;
+  const { tests, files, findings, mutants, componentChecks, ...kept } = value as unknown as RecordedFacts;
   return {
     ...kept,
     tests: tests.map((result) => Object.assign(result, { id: result.test })),
@@ -74,6 +101,6 @@ export function unpackFacts(packed: string): PackFacts {
     runId: kept.run.run_id,
     failureNotes: new Map(),
     screenshots: new Map(),
-    checks: { state: "absent" },
+    checks: componentChecks ? { state: "read", value: componentChecks } : { state: "absent" },
   };
 }

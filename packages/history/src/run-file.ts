@@ -37,6 +37,8 @@ export interface StoredRun
   file: RunFile;
   /** 0.2.0 recorded it. */
   isOld: boolean;
+  /** For the few runs that serve as a baseline, as it keeps what it read. */
+  facts(): PackFacts;
 }
 
 /** Where a run belongs. */
@@ -94,7 +96,8 @@ export function decodeRun(file: RunFile): StoredRun {
   const { evidence_history: version, facts, tests, ...head } = parse(file);
   const isOld = version < VERSION;
   const columns = unpackColumns(tests, file, isOld);
-  return { ...head, file, isOld, tests: () => columns };
+  const run: StoredRun = { ...head, file, isOld, tests: () => columns, facts: once(() => factsOfRun(run)) };
+  return run;
 }
 
 /** @param runs the oldest first. */

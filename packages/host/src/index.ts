@@ -1,5 +1,6 @@
 export { fullId } from "./commit-id";
 export { defaultFile, foldersToTop, spellingsOf } from "./files/default-file";
+export { isDocs } from "./files/docs";
 export { excluder, type Glob, matcher, parseGlob, selector } from "./files/glob";
 export { isBinary, startOf } from "./files/lines";
 export { asListed, onDisk } from "./files/names";
@@ -24,6 +25,7 @@ export { rootOf, SourcePaths } from "./files/source-paths";
 export { faultOf, type Match, matchFiles, walk, wouldMatch } from "./files/walk";
 export { readApprovals } from "./forge/approvals";
 export { CI_FILES, ciCommits, ciOf, isDefaultBranchPush, isPullRequest, pullRequestHead } from "./forge/ci";
+export { codeOwnersPaths, parseCodeOwners } from "./forge/code-owners";
 export { type KeptComment, keepComment } from "./forge/comment";
 export { MAX_COMMENT_LENGTH } from "./forge/limits";
 export { FORGE_TOKENS, hasForgeToken } from "./forge/pull-request";

@@ -36,7 +36,7 @@ export async function distinctReports(
   const placed = files.map((file) => ({ file, labels: maskStrings(labelsOfFile(file), mask) }));
   // The same bytes in two packages can be about different files.
   const identityOf = ({ file, labels }: (typeof placed)[number]) =>
-    [file.sha256, JSON.stringify(labels), sources.pathsIn(file)].join("\n");
+    [file.sha256, JSON.stringify(labels), file.owner?.name, sources.pathsIn(file)].join("\n");
   const distinct = [...groupedBy(placed, identityOf)].map(([first, ...rest]) => {
     for (const { file } of rest) warn(`${file.path} is the same as ${first.file.path}, and counts once`);
     for (const warning of first.file.report.warnings) warn(`${first.file.path}: ${warning}`);
@@ -63,6 +63,7 @@ export async function distinctReports(
       files: members,
       copies: group.flatMap(({ copies }) => copies),
       labels,
+      component: file.owner?.name,
       report,
     });
   }
@@ -100,11 +101,15 @@ function labeller(pattern: string | undefined): (file: ReportFile) => Labels | u
 function labelTests(file: ReportFile, labels: Labels | undefined, mask: Mask): void {
   const report = mask(file.allure ? posix.dirname(pathBelowInput(file)) : pathBelowInput(file));
   const leg = legOf({ labels });
-  const suffix = leg && `-${new SuiteIds("").idOf(leg)}`;
+  const component = file.owner?.name;
+  // An id must not depend on which other components ran.
+  const suffix = [leg, component].map((part) => (part ? `-${new SuiteIds("").idOf(part)}` : "")).join("");
   const framework = frameworkIn(file.path);
   for (const test of file.report.tests) {
     test.report = report;
     test.framework ??= framework;
-    if (labels) Object.assign(test, { labels, id: test.id + suffix });
+    test.id += suffix;
+    if (labels) test.labels = labels;
+    if (component) test.component = component;
   }
 }

@@ -11,6 +11,7 @@ import {
   type PackFacts,
   type Policy,
   type Run,
+  type StoredComponents,
   UsageError,
 } from "@evidence/core/internal";
 import { fileIdentity } from "@evidence/core/node/internal";
@@ -27,7 +28,7 @@ import { distinctReports, hashOfHashes, withoutRepeats } from "./distinct-report
 import { type ExitCode, parseExitCode } from "./inputs/exit-codes";
 import { refuseOtherPacks } from "./inputs/other-packs";
 import { fileOf, pathBelowInput } from "./inputs/search";
-import type { ReadReport, ReportFile } from "./read-file";
+import type { ReadReport, ReportFile, ReportOwner } from "./read-file";
 import { type PassedOver, readInputs } from "./read-inputs";
 import { type RanCheck, recordChecks } from "./run/checks";
 import { type Contents, entriesOf, factsOf } from "./run/contents";
@@ -64,6 +65,8 @@ export interface ImportOptions {
   keepOutput?: boolean;
   /** For a pack that will be judged with those of the other shards. */
   mayBeOneShard?: boolean;
+  /** The component of the report at a path from `cwd`. `declared` is that of the check which wrote it. */
+  ownerOf?(path: string, declared?: string): ReportOwner | undefined;
   /** More files for the pack, by their path from its root. */
   files?: readonly Entry[];
   /** In place of those that the reports give. */
@@ -75,8 +78,10 @@ export interface ImportedRun {
   summary: ImportSummary;
   /** The absolute paths of the reports and the exit codes. */
   inputFiles: string[];
-  /** The same run, with the change that it was made for, and more checks. */
-  with(added: { change?: Change; checks?: readonly CheckRecord[] }): ImportedRun;
+  /** The components that have a report, and the records of the checks. */
+  reported: { reports: ReadonlySet<string>; checks: readonly CheckRecord[] };
+  /** The same run, with the change that it was made for, more checks, and what is carried. */
+  with(added: { change?: Change; checks?: readonly CheckRecord[]; components?: StoredComponents }): ImportedRun;
   /** The policies say which data files to load. */
   facts(policies?: readonly Policy[]): Promise<PackFacts>;
   /** Creates or replaces a sealed pack, atomically. */
@@ -138,13 +143,20 @@ type Read = (
 ) => Promise<{ files: ReportFile[]; exitCodes: ExitCode[]; passedOver: PassedOver[] }>;
 
 async function importRun(checks: readonly RanCheck[], options: ImportOptions, read: Read): Promise<ImportedRun> {
-  const { cwd = process.cwd(), label, attach = [], mask = (text) => text } = options;
+  const { cwd = process.cwd(), label, attach = [], ownerOf, mask = (text) => text } = options;
   const warnings: string[] = [];
   const warn = (text: string) => void warnings.push(text);
   const sources = new SourceFiles(new SourcePaths({ ...options, cwd, onWarning: warn }));
   const additions = await additionsOf(options, cwd);
+  const declared = new Map(
+    checks.flatMap(({ record, reports }) => reports.map((file) => [file, record.components?.[0]])),
+  );
 
-  const { files, exitCodes, passedOver } = await read((file) => sources.placeCoverageAndFindings(file));
+  const { files, exitCodes, passedOver } = await read((file) => {
+    // An archive of artifacts is laid out as the project is.
+    file.owner = ownerOf?.(file.path, declared.get(file)) ?? (file.inZip && ownerOf?.(file.inZip.entry));
+    sources.placeCoverageAndFindings(file);
+  });
   warningsOf(passedOver).forEach(warn);
   const { coverage, repeated } = sources.takeCoverage();
   const { reports, passedOver: repeats } = withoutRepeats(
@@ -154,7 +166,7 @@ async function importRun(checks: readonly RanCheck[], options: ImportOptions, re
   const runAndTests = contentsOf(reports, additions, options);
   await refuseOtherPacks(passedOver, runAndTests.tests, cwd);
   // After the tests have their ids, which the records name.
-  const { records, confirmed } = recordChecks(checks, exitCodes, reports, cwd, mask);
+  const { records, confirmed } = recordChecks(checks, exitCodes, reports, cwd, mask, ownerOf);
   const summary = {
     read: reports.map(summariseReport),
     passedOver: [...repeats, ...passedOver],
@@ -166,7 +178,9 @@ async function importRun(checks: readonly RanCheck[], options: ImportOptions, re
     run: contents.run,
     summary,
     inputFiles,
-    with: ({ change, checks = [] }) => runOf({ ...contents, change, checks: [...contents.checks, ...checks] }),
+    reported: { reports: new Set(reports.flatMap(({ component }) => component ?? [])), checks: contents.checks },
+    with: ({ change, checks = [], components }) =>
+      runOf({ ...contents, change, components, checks: [...contents.checks, ...checks] }),
     facts: (policies = []) => factsOf(contents, policies),
     async writePack(path) {
       const target = resolve(cwd, path);

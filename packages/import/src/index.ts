@@ -8,7 +8,7 @@ export {
   reportReader,
 } from "./import-reports";
 export { fileOf, search } from "./inputs/search";
-export type { ReportFile } from "./read-file";
+export type { ReportFile, ReportOwner } from "./read-file";
 export type { RanCheck } from "./run/checks";
 export {
   failureCodesOf,

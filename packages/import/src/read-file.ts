@@ -27,6 +27,14 @@ export interface ReportFile extends Candidate {
   allure?: AllureFile;
   /** The bytes of a pipe, or of a file that was unpacked, for the pack. */
   kept?: Uint8Array[];
+  owner?: ReportOwner;
+}
+
+/** The component that a report belongs to. */
+export interface ReportOwner {
+  name: string;
+  /** From the root. The report's source paths may start there. */
+  folder?: string;
 }
 
 /** A report that counts: one file, or one folder of Allure results. */
@@ -38,6 +46,7 @@ export interface ReadReport {
   /** The files with the same bytes, which are not counted again. */
   copies: ReportFile[];
   labels: Labels | undefined;
+  component: string | undefined;
   report: Report;
 }
 

@@ -69,7 +69,9 @@ const FINDINGS: Pairing<StoredFinding> = {
 export function repeatedRuns(reports: readonly ReadReport[]): Map<ReadReport, ReadReport[]> {
   const repeats = new Map<ReadReport, ReadReport[]>();
   const candidates = reports.filter(({ format, report }) => /tests|findings/.test(format.kind) && !report.incomplete);
-  for (const leg of groupedBy(candidates, ({ format, labels }) => format.kind + JSON.stringify(labels))) {
+  for (const leg of groupedBy(candidates, ({ format, labels, component }) =>
+    JSON.stringify([format.kind, labels, component]),
+  )) {
     const formats = [...groupedBy(leg, ({ format }) => format.id)];
     const [first = [], ...others] = formats.sort(([a], [b]) => rankOf(a.format.id) - rankOf(b.format.id));
     const standing: ReadReport[] = [...first];

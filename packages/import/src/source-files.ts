@@ -23,7 +23,7 @@ export class SourceFiles {
     const inFiles = [...report.findings, ...report.mutants];
     const placeOf = resolverFor(
       inFiles.map(({ path }) => path),
-      placeOfReport(file),
+      file,
       this.paths,
     );
     for (const item of inFiles) {
@@ -32,7 +32,7 @@ export class SourceFiles {
     }
 
     const sources = report.sources.splice(0);
-    const resolved = this.paths.resolve(sources, placeOfReport(file));
+    const resolved = this.paths.resolve(sources, placeOfReport(file), file.owner?.folder);
     const coverage = isFirstChoice(format.id)
       ? this.coverage
       : getOrAdd(this.secondChoices, format.id, () => new UnitedCoverage());
@@ -44,7 +44,16 @@ export class SourceFiles {
       if (found && linesLeftOut) hits.leaveOut(linesLeftOut(this.paths.textOf(path)));
       // Which of several empty files it is, such as `__init__.py`, changes nothing.
       const isTie = candidates && hits.tallies().lines.total > 0;
-      coverage.add({ path, written_paths, candidates: isTie ? candidates : undefined, not_found: !found }, hits);
+      coverage.add(
+        {
+          path,
+          written_paths,
+          candidates: isTie ? candidates : undefined,
+          not_found: !found,
+          component: file.owner?.name,
+        },
+        hits,
+      );
     });
     const paths = [...resolved, ...inFiles.slice(0, 1)].map(({ path }) => path);
     if (paths.length > 0) this.digests.set(absolute, hash("sha256", paths.join("\n")));
@@ -70,7 +79,7 @@ export class SourceFiles {
     const { tests } = file.report;
     const placeOf = resolverFor(
       tests.map(({ file }) => file),
-      placeOfReport(file),
+      file,
       this.paths,
     );
     for (const test of tests) {
@@ -87,11 +96,12 @@ const placeOfReport = ({ absolute, inZip, report }: ReportFile): string =>
   inZip ? join(report.reading.cwd, inZip.entry) : absolute;
 
 /** Resolves each path once. `written` is given only if a `where` that was made for it could miss the one found. */
-function resolverFor(given: readonly (string | undefined)[], report: string, paths: SourcePaths) {
+function resolverFor(given: readonly (string | undefined)[], file: ReportFile, paths: SourcePaths) {
   const distinct = [...new Set(given)].filter((path) => path !== undefined);
   const resolved = paths.resolve(
     distinct.map((path) => ({ path })),
-    report,
+    placeOfReport(file),
+    file.owner?.folder,
   );
   const places = new Map(
     resolved.map(({ path, written, found, candidates }, index) => [

@@ -1,3 +1,3 @@
 export { type Content, readDocument, type Typed, type WrittenDocument } from "./document";
 export * from "./index";
-export { parsePolicy, validPolicies } from "./load";
+export { type ParsedPolicy, parsePolicy, validPolicies } from "./load";

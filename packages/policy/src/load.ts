@@ -51,15 +51,16 @@ export interface ParsedPolicy {
   id: string | undefined;
   /** Null if it has an error whatever the catalog. */
   policy: Policy | null;
-  lint(catalog: KnownCatalog): Diagnostic[];
+  /** @param more problems that only the project around it shows. */
+  lint(catalog: KnownCatalog, more?: Problem[]): Diagnostic[];
 }
 
 export function parsePolicy(content: Content, { source = "policy", readSchema }: LoadOptions = {}): ParsedPolicy {
   const { value, text, diagnose } = readDocument(content, source, "policy.parse");
   const unread = readSchema ? inlineSchemas(value, (path) => readSchema(path, source)) : [];
   const isReported = ({ path }: Problem) => unread.some((problem) => problem.path.join() === path.join());
-  const lint = (catalog: KnownCatalog) =>
-    diagnose(() => [...unread, ...checkPolicy(value, catalog).filter((problem) => !isReported(problem))]);
+  const lint = (catalog: KnownCatalog, more: Problem[] = []) =>
+    diagnose(() => [...unread, ...checkPolicy(value, catalog).filter((problem) => !isReported(problem)), ...more]);
   const policy = lint(undefined).some(stopsJudging)
     ? null
     : { ...(value as PolicyDocument), sha256: sha256Hex(content), loadedSha256: canonicalHash(value) };

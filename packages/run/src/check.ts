@@ -49,6 +49,7 @@ export interface Check extends Task {
   required: boolean;
   severity?: "review";
   needs: string[];
+  component?: string;
   timeout: Duration;
 }
 
@@ -127,7 +128,7 @@ export interface Written {
   failuresInPacks: string[];
 }
 
-type FromTheRun = "id" | "required" | "command" | "reports" | "log" | "explained_by";
+type FromTheRun = "id" | "required" | "command" | "reports" | "log" | "explained_by" | "components";
 
 /**
  * The part of a check's record that only running it can tell, and the files that go with it.

@@ -1,5 +1,6 @@
 import {
   clip,
+  cyclesIn,
   type Diagnostic,
   didYouMean,
   isRecord,
@@ -29,16 +30,23 @@ import { MAX_CHECKS } from "./limits";
 
 export const CHECKS_FILE = "evidence.checks.yaml";
 
-export const lintChecks = (content: Content, source: string): Diagnostic[] => read(content, source).diagnostics;
+/** @param components those of the policy, if it has any. */
+export const lintChecks = (content: Content, source: string, components?: readonly string[]): Diagnostic[] =>
+  read(content, source, components).diagnostics;
 
-function read(content: Content, source: string) {
+function read(content: Content, source: string, components?: readonly string[]) {
   const { value, diagnose, typedAt } = readDocument(content, source, "checks.parse");
-  return { value, diagnostics: diagnose((document) => problemsOf(document, typedAt)) };
+  return { value, diagnostics: diagnose((document) => problemsOf(document, typedAt, components)) };
 }
 
 /** Throws `PolicyUsageError` with every problem. `timeout` is for the checks that have none of their own. */
-export function loadChecks(content: Content, source: string, timeout: Duration): Checks {
-  const { value, diagnostics } = read(content, source);
+export function loadChecks(
+  content: Content,
+  source: string,
+  timeout: Duration,
+  components?: readonly string[],
+): Checks {
+  const { value, diagnostics } = read(content, source, components);
   if (diagnostics.length > 0) throw new PolicyUsageError([{ source, diagnostics }]);
   const {
     checks,
@@ -76,7 +84,7 @@ function protectionsOf(written: readonly WrittenProtection[]): Protection[] {
 }
 
 function loadCheck(written: WrittenCheck, defaultTimeout: Duration): Check {
-  const { id, severity, required = severity !== "warning", needs = [] } = written;
+  const { id, severity, required = severity !== "warning", needs = [], component } = written;
   const kind = CHECK_KINDS.find(({ name }) => name in written);
   if (!kind) throw new Error(`the schema allows the check ${id}, which is of no kind`);
   const timeout = parseTimeout(String(written.timeout)) ?? defaultTimeout;
@@ -87,6 +95,7 @@ function loadCheck(written: WrittenCheck, defaultTimeout: Duration): Check {
     ...(severity === "review" && { severity }),
     needs: [...new Set([needs, task.mutates ?? []].flat())],
     timeout,
+    ...(component !== undefined && { component }),
     ...task,
   };
 }
@@ -98,7 +107,7 @@ interface CheckNode {
 }
 
 /** Problems of shape and of meaning together, so that one round of edits fixes the file. */
-function problemsOf(document: unknown, typedAt: WrittenDocument["typedAt"]): Problem[] {
+function problemsOf(document: unknown, typedAt: WrittenDocument["typedAt"], components?: readonly string[]): Problem[] {
   const checks: unknown[] = isRecord(document) && Array.isArray(document.checks) ? document.checks : [];
   if (checks.length > MAX_CHECKS) {
     const message = `there are more than ${MAX_CHECKS} checks`;
@@ -118,6 +127,7 @@ function problemsOf(document: unknown, typedAt: WrittenDocument["typedAt"]): Pro
     ...checks.flatMap(severityProblems),
     ...checks.flatMap(mutateProblems),
     ...checks.flatMap((check, index) => changedByYaml(check, ["checks", index], typedAt)),
+    ...(components ? checks.flatMap((check, index) => unknownComponent(check, index, components)) : []),
     ...duplicates(nodes),
     ...unknownNeeds(nodes),
     ...cycles(nodes),
@@ -176,19 +186,16 @@ function unknownNeeds(nodes: readonly CheckNode[]): Problem[] {
     }));
 }
 
-/** Each cycle once, at the `needs` that closes it. */
-function cycles(nodes: readonly CheckNode[]): Problem[] {
-  const needsOf = new Map(nodes.map(({ id, needs }) => [id.text, needs]));
-  const seen = new Set<string>();
-  const visit = (id: string, above: string[]): Problem[] => {
-    if (seen.has(id)) return [];
-    seen.add(id);
-    const way = [...above, id];
-    return (needsOf.get(id) ?? []).flatMap(({ text, path }): Problem[] => {
-      if (!way.includes(text)) return visit(text, way);
-      const cycle = [...way.slice(way.indexOf(text)), text].join(" needs ");
-      return [{ code: "checks.cycle", path, message: `the checks form a cycle: ${clip(cycle, 300)}` }];
-    });
-  };
-  return nodes.flatMap(({ id }) => visit(id.text, []));
+function unknownComponent(check: unknown, index: number, known: readonly string[]): Problem[] {
+  const name = valueAt(check, "component");
+  if (typeof name !== "string" || known.includes(name)) return [];
+  const [path, message] = [["checks", index, "component"], `the policy has no component ${shown(name)}`];
+  return [{ code: "checks.unknown_component", path, message, hint: didYouMean(name, known) }];
 }
+
+const cycles = (nodes: readonly CheckNode[]): Problem[] =>
+  cyclesIn(new Map(nodes.map(({ id, needs }) => [id.text, needs]))).map(({ edge, nodes: ids }) => ({
+    code: "checks.cycle",
+    path: edge.path,
+    message: `the checks form a cycle: ${clip(ids.join(" needs "), 300)}`,
+  }));

@@ -1,4 +1,4 @@
-export { type Check, type Checks, type Protection, reportingChecks, reportsOf } from "./check";
+export { type Check, type Checks, type FinishedCheck, type Protection, reportingChecks, reportsOf } from "./check";
 export { CHECKS_FILE, lintChecks, loadChecks } from "./checks-file";
 export { differingDependencies } from "./dependencies";
 export { fixLoop, type Pass } from "./fix/loop";

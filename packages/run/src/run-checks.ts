@@ -130,13 +130,17 @@ function couldNotCheck(error: unknown, signal: AbortSignal): Outcome {
 }
 
 /** The part of a check's record that the checks file gives. */
-function declared({ id, required, severity, command, reports }: Check, { mask }: Pick<CheckContext, "mask">) {
+function declared(
+  { id, required, severity, command, reports, component }: Check,
+  { mask }: Pick<CheckContext, "mask">,
+) {
   return {
     id,
     required,
     ...(severity && { severity }),
     ...(command !== undefined && { command: mask(command) }),
     ...(reports?.length ? { reports } : {}),
+    ...(component !== undefined && { components: [component] }),
   };
 }
 

@@ -1,8 +1,10 @@
 import {
+  areOwners,
   type Change,
   type Context,
   canonicalHash,
   changeFor,
+  componentsOf,
   defaultPolicy,
   digestOfChange,
   EVALUATOR,
@@ -10,6 +12,7 @@ import {
   type Policy,
   readNoSyntax,
   shortId,
+  unpacked,
   type Verdict,
   VerifyError,
 } from "@evidence/core/internal";
@@ -74,8 +77,10 @@ export async function checkInputs(
   else if (verdict.baseline && !recorded && !given.baseline) missing.push(baselineFlag(record, given));
   if (!given.pack || !policy || missing.length > 0) return missing;
   const facts = await given.pack.facts();
+  if (verdict.components?.carried && !componentsOf(facts)?.carried)
+    return ["--pack with the sealed pack, which holds what was carried"];
   const others = await given.context?.();
-  // The time, the approvals and the state of the work tree's rules can only be taken from the verdict.
+  // The time, the approvals, the owners and the state of the work tree's rules can only be taken from the verdict.
   const context: Context = {
     ...others,
     baseline: asJudged(recorded ?? others?.baseline, record),
@@ -84,6 +89,7 @@ export async function checkInputs(
     history,
     keptHistory,
     evaluatedAt: verdict.evaluated_at,
+    owners: ownersIn(verdict),
     rules: verdict.rules,
     approvals: verdict.approvals,
   };
@@ -94,6 +100,12 @@ export async function checkInputs(
   }
   checkAnswers(facts, context);
   return { facts, policy, context };
+}
+
+function ownersIn({ owners }: Verdict): Context["owners"] {
+  const rules = owners === undefined ? undefined : unpacked(owners);
+  if (owners === undefined || areOwners(rules)) return rules as Context["owners"];
+  throw new VerifyError("verify.verdict_mismatch", "`owners` is of no known form");
 }
 
 function baselineFlag(record: Context["baselineRecord"], { history }: GivenInputs): string {

@@ -1,9 +1,13 @@
-import { type PolicyProblems, UsageError } from "@evidence/core/internal";
-import { defaultFile, readSchema, readWritten } from "@evidence/host";
-import { lintCatalog, lintPolicy } from "@evidence/policy/internal";
+import { readdirSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
+import { matchesNothing, type PolicyProblems, UsageError } from "@evidence/core/internal";
+import { defaultFile, readSchema, readWritten, slashed, spellingsOf } from "@evidence/host";
+import { lintCatalog, type ParsedPolicy, parsePolicy } from "@evidence/policy/internal";
 import { lintChecks } from "@evidence/run";
 import { POLICY_FILE } from "../options/table";
 import { listOf } from "../options/types";
+import { Components } from "../pipeline/components";
+import { thisMachine } from "../pipeline/machine";
 
 const CHECKS_NAME = /\.checks\.ya?ml$/;
 
@@ -20,11 +24,36 @@ export function lintFiles(named: readonly string[], catalogPath?: string): Polic
     ? lintCatalog(readWritten(catalogPath, "the catalog"), { source: catalogPath })
     : {};
   const ofCatalog = catalogPath && (!catalog || paths.length === 0) ? [{ source: catalogPath, diagnostics }] : [];
-  const ofFiles = paths.map((source) => ({
-    source,
-    diagnostics: CHECKS_NAME.test(source)
-      ? lintChecks(readWritten(source, "the checks file"), source)
-      : lintPolicy(readWritten(source, "the policy"), { source, catalog, readSchema }),
-  }));
+  const isChecks = (source: string) => CHECKS_NAME.test(source);
+  const policies = paths.filter((source) => !isChecks(source));
+  const parsed = new Map(
+    (policies.length > 0 ? policies : listOf(defaultFile(POLICY_FILE))).map((source) => [
+      source,
+      parsePolicy(readWritten(source, "the policy"), { source, readSchema }),
+    ]),
+  );
+  const names = [...parsed.values()].flatMap(({ policy }) => Object.keys(policy?.components ?? {}));
+  const ofFiles = paths.map((source) => {
+    const own = isChecks(source) ? undefined : parsed.get(source);
+    const diagnostics = own
+      ? own.lint(catalog ?? undefined, withoutFiles(own).map(matchesNothing))
+      : lintChecks(readWritten(source, "the checks file"), source, names.length > 0 ? names : undefined);
+    return { source, diagnostics };
+  });
   return [...ofCatalog, ...ofFiles];
+}
+
+/** The components that match no file. A policy with the usual name has its paths from its own folder. */
+function withoutFiles({ policy, source }: ParsedPolicy): string[] {
+  if (!policy?.components) return [];
+  const { cwd, repository } = thisMachine();
+  const root = spellingsOf(POLICY_FILE).includes(basename(source)) ? dirname(resolve(cwd, source)) : cwd;
+  const [project, components] = [repository.at(root), Components.of([policy], cwd, root)];
+  const top = project.top();
+  return (
+    components?.withoutFiles(
+      top ?? root,
+      top === undefined ? readdirSync(root, { recursive: true, encoding: "utf8" }).map(slashed) : project.names(),
+    ) ?? []
+  );
 }

@@ -163,6 +163,7 @@ export const OPTIONS = {
     option("baseline", list("input", "evidence"), [...TRIAL, "metrics", "backtest"], "An earlier run to compare with: a pack, or reports"),
     option("history", text("git|dir", "context"), TRIAL, "Where earlier runs are kept, for flakiness and the baseline; by default git, in `run` and in CI"),
     option("freshBaseline", toggle, CHECKS, "Trust no recorded run: make the baseline on the base commit"),
+    option("all", toggle, CHECKS, "Run the checks of every component, and carry none from the base's run"),
     option("record", toggle, JUDGING, "Add this run to the history, under its commit"),
     option("job", text("name"), TRIAL, "The job whose history it is; by default the CI's name for it"),
   ],

@@ -2,7 +2,9 @@
 import { resolve } from "node:path";
 import { type Change, once, UsageError } from "@evidence/core/internal";
 import { changeSince, findBase, isGlob, orLocalBase, pathFrom, type Tree } from "@evidence/host";
-import { findDeclared, runChecks } from "@evidence/run";
+import { importReports } from "@evidence/import";
+import { type Check, type FinishedCheck, findDeclared, runChecks } from "@evidence/run";
+import type { Carrying } from "./carrying";
 import type { ResolvedChecks } from "./checks";
 import { judgeOneCheck } from "./one-check";
 import type { Plan } from "./plan";
@@ -11,18 +13,21 @@ import { readingIn } from "./reading";
 import type { Resolved } from "./resolve";
 import { acquiredFrom, contextIn } from "./run-in";
 import type { Acquired } from "./seal";
+import { skipChecks } from "./skip-checks";
 
 export async function acquireChecks(
   plan: Plan,
   resolved: Resolved,
   own: ResolvedChecks,
   tree: Tree,
+  carrying?: Carrying,
 ): Promise<Acquired> {
   const common = contextIn(plan, tree);
   const compareProtected = await watchProtected(plan, own);
   if (tree === plan.tree) await resolved.checkout.beforeChecks();
   const bases = once(() => basesOfChecks(plan, resolved, own));
-  const run = await runChecks(own.checks, {
+  const { checks, skipped } = await checksToRun(own.checks, resolved, carrying);
+  const run = await runChecks(checks, {
     ...common,
     ...judgeOneCheck(plan, resolved, common),
     base: () => bases()[0],
@@ -38,11 +43,27 @@ export async function acquireChecks(
     throw error;
   });
   const added = (await compareProtected(run)).map((record) => ({ record }));
-  const all = await acquiredFrom({ ...run, checks: [...run.checks, ...added] }, plan, common);
+  const ran = new Map(run.checks.map((check) => [check.record.id, check]));
+  const inOrder = own.checks.flatMap(({ id }) => ran.get(id) ?? skipped.get(id) ?? []);
+  const all = await acquiredFrom(
+    { ...run, checks: [...inOrder, ...added] },
+    plan,
+    common,
+    resolved.monorepo?.components,
+  );
   all.reports.summary.warnings.forEach(plan.warn);
   for (const path of plan.options.attach ?? [])
     if (!readingIn(tree, plan).attach?.includes(path)) plan.warn(`there is no ${path}, so it is not attached`);
   return all;
+}
+
+async function checksToRun(checks: Check[], { monorepo }: Resolved, carrying: Carrying | undefined) {
+  if (!monorepo || !carrying || checks.every(({ component }) => component === undefined))
+    return { checks, skipped: new Map<string, FinishedCheck>() };
+  const donor = await carrying.donor(await (await importReports([])).facts(), true);
+  const skipping = skipChecks(checks, donor, monorepo.gone);
+  carrying.skip(donor, skipping.carried);
+  return skipping;
 }
 
 type Bases = [string, ...string[]];

@@ -1,10 +1,12 @@
 // What the user named as one run: reports, a pack, or several packs.
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { groupedBy, UsageError } from "@evidence/core/internal";
 import { fileIdentity, isUrl, printableLocation } from "@evidence/core/node/internal";
-import { expandGlob, isFile, isGlob, missingShard, readsAsPack, sha256OfFile } from "@evidence/host";
+import { expandGlob, isFile, isFolder, isGlob, missingShard, readsAsPack, sha256OfFile } from "@evidence/host";
 import { type Options, pick, valuesFor } from "../options/options";
 import { listOf } from "../options/types";
+import type { Components } from "./components";
 import type { Machine } from "./machine";
 import type { Acquired } from "./seal";
 
@@ -17,17 +19,21 @@ export interface ReadOptions extends Options<"reading" | "baseline"> {
   keepOutput?: boolean;
   /** The run is only packed, to be judged with the other shards. */
   mayBeOneShard?: boolean;
+  components?: Components;
 }
 
 export async function acquireInputs(
-  inputs: readonly string[],
+  given: readonly string[],
   options: ReadOptions,
   machine: Machine,
 ): Promise<Acquired> {
+  const { components } = options;
+  // A component that did not run leaves nothing behind, and is then carried or missed by name.
+  const inputs = given.filter((input) => !(components?.holdsReports(input) && holdsNothing(input, machine.cwd)));
   const named = await packsAmong(inputs);
   const report = inputs.find((path) => !named.includes(path));
   if (named[0] === undefined)
-    return { name: inputs.join(" "), reports: await readReports(inputs, options, machine), packs: [] };
+    return { name: given.join(" "), reports: await readReports(inputs, options, machine), packs: [] };
   if (report !== undefined)
     throw new UsageError(
       `packs and reports cannot be judged together: ${printableLocation(named[0])} is a pack, and ${report} is not`,
@@ -36,16 +42,35 @@ export async function acquireInputs(
   const all = named.flatMap((input) => expand(input, machine.cwd));
   refuseMissingPack(all, !named.some(isGlob));
   const packs = await distinctPacks(all, options);
-  await refuseUnusedOptions(options, all.length > 1);
-  return { name: packs.map(printableLocation).join(" "), packs };
+  await refuseUnusedOptions(options, all.length > 1 || components !== undefined);
+  const componentOf = (path: string) => (isUrl(path) ? undefined : components?.ownerOf(path)?.name);
+  return { name: packs.map(printableLocation).join(" "), packs, componentOf };
+}
+
+function holdsNothing(input: string, cwd: string): boolean {
+  if (isGlob(input)) return expandGlob(input, cwd).length === 0;
+  const path = resolve(cwd, input);
+  if (!isFolder(path)) return !existsSync(path);
+  return readdirSync(path).every((name) => holdsNothing(join(path, name), cwd));
 }
 
 export async function readReports(inputs: readonly string[], options: ReadOptions, { cwd, env, mask }: Machine) {
   // No reports would make a run of no tests, against which nothing seems to be missing.
-  if (inputs.length === 0) throw new UsageError("the list of inputs is empty", "Name reports or a pack.");
+  if (inputs.length === 0 && !options.components)
+    throw new UsageError("the list of inputs is empty", "Name reports or a pack.");
   const { importReports } = await import("@evidence/import");
-  const { keepOutput = false, mayBeOneShard } = options;
-  const reading = { ...pick("reading", options), cwd, env, mask, keepOutput, mayBeOneShard };
+  const { keepOutput = false, mayBeOneShard, components } = options;
+  const reading = {
+    ...pick("reading", options),
+    cwd,
+    env,
+    mask,
+    keepOutput,
+    mayBeOneShard,
+    ownerOf: components?.ownerOf,
+  };
+  // With nothing to run, a runner that ends well has left no report, and is right.
+  if (inputs.length === 0 && Number(reading.exitCode) === 0) reading.exitCode = undefined;
   const reports = await importReports(inputs, reading);
   for (const warning of reports.summary.warnings) options.onWarning?.(warning);
   return reports;

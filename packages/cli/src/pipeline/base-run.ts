@@ -14,9 +14,11 @@ import {
 import { CommitFiles, type Copy, copyTree, pathFrom, withScratch } from "@evidence/host";
 import { type Check, differingDependencies, runChecks } from "@evidence/run";
 import type { ResolvedChecks } from "./checks";
+import type { Components } from "./components";
 import type { Plan } from "./plan";
 import { acquiredFrom, contextIn } from "./run-in";
-import { seal } from "./seal";
+import { type Acquired, seal } from "./seal";
+import { withoutChecksOf } from "./skip-checks";
 
 export interface BaseRun {
   facts: PackFacts;
@@ -27,17 +29,26 @@ export interface BaseRun {
 }
 
 /** Throws a `UsageError` if the copy cannot be made. */
-export function runOnBase(plan: Plan, { reporting, install }: ResolvedChecks, commit: string): Promise<BaseRun> {
+export function runOnBase(
+  plan: Plan,
+  checks: ResolvedChecks,
+  commit: string,
+  components?: Components,
+): Promise<BaseRun> {
   const { repository, tree } = plan;
   const top = repository.at(repository.top() ?? tree.cwd);
   const differing = [
     ...top.list(["diff", "-z", "--name-only", "--no-renames", "--ignore-submodules=none", commit, "--"]),
     ...top.list(["ls-files", "-z", "--others", "--exclude-standard"]),
   ].map((name) => pathFrom(tree.cwd, resolve(top.cwd, name)));
+  // A component that the change brings has nothing to run there.
+  const absent = components?.withoutFiles(top.cwd, top.names(commit)) ?? [];
+  const [reporting, install] = [withoutChecksOf(absent, checks.reporting), checks.install];
+  const on = { plan, commit, components, complete: components?.asItIs(top.treeOf(commit), absent) };
 
   return withScratch(async (scratch) => {
     const copy = copyTree(tree, scratch, { commit, differing });
-    let facts = await factsOf(reporting, copy, plan, commit);
+    let facts = await factsOf(reporting, copy, on);
     const isFlawless = !facts.tests.some(isFailing) && !whyUnfinished(facts);
     // Installing takes long, and is needed only if the borrowed dependencies may be why something failed.
     let borrowed = isFlawless
@@ -45,17 +56,25 @@ export function runOnBase(plan: Plan, { reporting, install }: ResolvedChecks, co
       : await differingDependencies(new CommitFiles(repository, commit), differing, tree.cwd);
     if (borrowed.length > 0 && install) {
       plan.options.onOutput?.("base: its dependencies differ, so they are installed and the checks run again");
-      const [installed] = checksOf(
-        await factsOf([install], { ...copy, env: { ...copy.env, CI: "true" } }, plan, commit),
-      );
-      if (installed?.outcome === "pass") [facts, borrowed] = [await factsOf(reporting, copy, plan, commit), []];
+      const [installed] = checksOf(await factsOf([install], { ...copy, env: { ...copy.env, CI: "true" } }, on));
+      if (installed?.outcome === "pass") [facts, borrowed] = [await factsOf(reporting, copy, on), []];
     }
     const lacked = copy.leftOut.filter((path) => !existsSync(resolve(copy.cwd, path)));
     return { facts, borrowed: firstFew(borrowed) || undefined, lacked: firstFew(lacked) || undefined };
   });
 }
 
-async function factsOf(checks: Check[], copy: Copy, plan: Plan, commit: string): Promise<PackFacts> {
+interface OnBase extends Pick<Acquired, "complete"> {
+  plan: Plan;
+  commit: string;
+  components?: Components;
+}
+
+async function factsOf(
+  checks: Check[],
+  copy: Copy,
+  { plan, commit, components, complete }: OnBase,
+): Promise<PackFacts> {
   const common = contextIn(plan, copy);
   const onlyCommands = () => {
     throw new UsageError("only commands run on the base");
@@ -74,7 +93,7 @@ async function factsOf(checks: Check[], copy: Copy, plan: Plan, commit: string):
     tolerates: async (run) =>
       run.checks.every(({ written }) => Boolean(written?.reports.length || written?.packs.length)),
   });
-  const acquired = await acquiredFrom(run, plan, common);
+  const acquired = { ...(await acquiredFrom(run, plan, common, components)), complete };
   const pack = acquired.packs.length > 0 ? join(common.scratch, "base.evidence") : undefined;
   const sealing = { ...plan, ledger: undefined };
   return (await seal(sealing, { change: async () => undefined }, acquired, pack)).facts;

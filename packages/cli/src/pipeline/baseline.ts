@@ -4,6 +4,7 @@ import {
   type Context,
   canonicalHash,
   changeFor,
+  componentsOf,
   contextNeeds,
   getOrAdd,
   isRunError,
@@ -20,6 +21,7 @@ import { pick } from "../options/options";
 import type { BaseRun } from "./base-run";
 import type { Checkout } from "./checkout";
 import type { ResolvedChecks } from "./checks";
+import type { Monorepo } from "./components";
 import type { Earlier, RunHistory } from "./history";
 import type { Plan } from "./plan";
 import type { Run } from "./seal";
@@ -29,6 +31,16 @@ export interface FoundBaseline {
   /** Says where it is from. */
   line?: string;
   warning?: string;
+}
+
+/** A run that components can be carried from. */
+export interface EarlierRun {
+  facts: PackFacts;
+  /** The git tree that it is of. */
+  tree: string;
+  commit: string | null;
+  /** Its id in the history. */
+  record?: string;
 }
 
 /** The whole run, one of its checks, or its tests in their old form. Only the first records or says anything. */
@@ -41,6 +53,7 @@ interface Sources {
   project: Repository;
   checkout: Checkout;
   base(): Base;
+  monorepo?: Monorepo;
 }
 
 const NONE: FoundBaseline = { context: {} };
@@ -63,9 +76,7 @@ export class Baselines {
     const { plan, sources } = this;
     const { facts } = run;
     if (sources.named) return { context: { baseline: sources.named.facts } };
-    const isNeeded =
-      part === "old tests" ||
-      plan.policies.valid.some((policy) => contextNeeds(policy, facts.catalog?.catalog).has("baseline"));
+    const isNeeded = part === "old tests" || this.isUsedOn(facts);
     const checks = isNeeded && this.digest ? sources.checks : undefined;
     if (!earlier && !checks) return NONE;
     const none = (why: string) => (isNeeded ? { ...NONE, warning: `there is no baseline: ${why}` } : NONE);
@@ -95,6 +106,47 @@ export class Baselines {
     return other && !("why" in other) ? other : made;
   }
 
+  /** The same run as `of` gives, but before the checks have run. @param isWorthMaking is given the base's tree. */
+  async toCarryFrom(
+    now: PackFacts,
+    isWorthMaking: (tree: string) => Promise<boolean>,
+  ): Promise<EarlierRun | { why: string }> {
+    const { named, history, checks, project, base } = this.sources;
+    if (named) {
+      const tree = componentsOf(named.facts)?.tree;
+      const why = `the baseline ${named.name} does not say which git tree it is of`;
+      return tree ? { facts: named.facts, tree, commit: null } : { why };
+    }
+    const at = (commit: string, facts: PackFacts, record?: string) => {
+      const tree = project.treeOf(commit);
+      return tree ? { facts, tree, commit, record } : { why: `git does not have the commit ${shortId(commit)}` };
+    };
+    const commit = idOfBase(base());
+    if (commit === null) return { why: whyUnknown(base()) };
+    const recorded = (await history?.before(now)?.baselineAt(commit, (run) => this.suits(run))) ?? {
+      why: "there is no history",
+    };
+    const { baseline, baselineRecord: record } = "why" in recorded ? NONE.context : recorded.context;
+    if (baseline && record) return at(record.commit, baseline, record.id);
+
+    const none = { why: "why" in recorded ? recorded.why : "" };
+    const tree = project.treeOf(commit);
+    if (!checks || !this.digest || !tree || !this.isUsedOn(now) || !(await isWorthMaking(tree))) return none;
+    const made = await this.runOn(checks, commit);
+    return made instanceof UsageError ? none : at(commit, made.facts);
+  }
+
+  private isUsedOn({ catalog }: PackFacts): boolean {
+    return this.plan.policies.valid.some((policy) => contextNeeds(policy, catalog?.catalog).has("baseline"));
+  }
+
+  private runOn(checks: ResolvedChecks, commit: string): Promise<BaseRun | UsageError> {
+    return getOrAdd(this.baseRuns, commit, async () => {
+      this.plan.options.onOutput?.(`base: running the checks on ${shortId(commit)}, to make a baseline`);
+      return (await import("./base-run")).runOnBase(this.plan, checks, commit, this.sources.monorepo?.components);
+    }).catch((error) => (error instanceof UsageError ? error : Promise.reject(error)));
+  }
+
   /** A command after `--` may name its shard or its report anew each time, so only a checks file is held to its digest. */
   private suits({ made, checks }: StoredRun): boolean {
     return checks === this.digest || (!made && (checks === undefined || !this.sources.checks?.file));
@@ -107,15 +159,8 @@ export class Baselines {
 
   private async make(checks: ResolvedChecks, commit: string, now: PackFacts, part: Part): Promise<FoundBaseline> {
     const { plan } = this;
-    const [{ runOnBase, usablePart }, { doubtsAbout }] = [
-      await import("./base-run"),
-      await import("./doubted-failures"),
-    ];
-    const say = (text: string) => plan.options.onOutput?.(text);
-    const base = await getOrAdd(this.baseRuns, commit, () => {
-      say(`base: running the checks on ${shortId(commit)}, to make a baseline`);
-      return runOnBase(plan, checks, commit);
-    }).catch((error) => (error instanceof UsageError ? error : Promise.reject(error)));
+    const [{ usablePart }, { doubtsAbout }] = [await import("./base-run"), await import("./doubted-failures")];
+    const base = await this.runOn(checks, commit);
     const unusable = (reason: string, remedy: string) => ({
       context: { unusableBase: { commit, reason: plan.mask(reason) } },
       warning: `the base ${shortId(commit)} gives no baseline, as ${reason}. ${remedy}`,
@@ -125,7 +170,7 @@ export class Baselines {
     const usable = usablePart(base.facts, now);
     if ("why" in usable) {
       const tail = part === "run" ? usable.cause?.output_tail?.trimEnd().split("\n").slice(-SHOWN_LINES) : [];
-      for (const line of tail ?? []) say(`base | ${line}`);
+      for (const line of tail ?? []) plan.options.onOutput?.(`base | ${line}`);
       return unusable(usable.why, remedyFor(base) ?? "Fix it there, or give an earlier run with --baseline.");
     }
     const { unproven, excusing } = doubtsAbout(base, now);

@@ -27,9 +27,16 @@ export class Checkout {
 
   /** Notes the tree that checks are about to run on, if anything will ask. */
   async beforeChecks(): Promise<void> {
-    const { sign, record } = this.plan.options;
+    const { options, policies } = this.plan;
+    const isAsked = options.sign !== undefined || options.record || policies.valid.some(({ components }) => components);
     this.start = undefined;
-    if (sign !== undefined || record) this.start = await this.read((path) => this.isNoSource(path));
+    if (isAsked) this.start = await this.read((path) => this.isNoSource(path));
+  }
+
+  /** As it was when the checks started, if any have. Its paths are absolute. */
+  async asJudged(): Promise<TreeState> {
+    const state = this.start ?? (await this.read((path) => this.isNoSource(path)));
+    return { ...state, changed: state.changed.filter((path) => !this.isRewritten(path)) };
   }
 
   /** An untracked file counts, unless it is a report, one of ours, or one that a check made. */

@@ -27,9 +27,9 @@ export interface ResolvedChecks extends Checks {
   work: FixersWork;
 }
 
-export async function resolveChecks(plan: Plan): Promise<ResolvedChecks> {
+export async function resolveChecks(plan: Plan, components?: readonly string[]): Promise<ResolvedChecks> {
   const { options, ledger, repository } = plan;
-  const loaded = load(plan);
+  const loaded = load(plan, components);
   if (loaded.file) await copySchemas(decodeLossy(loaded.file.content), plan.cwd);
   const { checks } = loaded;
   refuseSelfReview(checks, options.writer);
@@ -50,7 +50,10 @@ export async function resolveChecks(plan: Plan): Promise<ResolvedChecks> {
   };
 }
 
-function load({ cwd, options, folder, policies: { commit, read } }: Plan): Checks & Pick<ResolvedChecks, "file"> {
+function load(
+  { cwd, options, folder, policies: { commit, read } }: Plan,
+  components?: readonly string[],
+): Checks & Pick<ResolvedChecks, "file"> {
   const { command, checks, reports = [], timeout = DEFAULT_TIMEOUT } = options;
   if (command) return oneCommand(command, reports, timeout, folder?.path ?? DEFAULT_OUT);
   const path = checks ?? defaultFile(CHECKS_FILE, [cwd], commit?.namesIn);
@@ -60,7 +63,7 @@ function load({ cwd, options, folder, policies: { commit, read } }: Plan): Check
       "Give a command, as in `evidence run -- npm test`, or write the file with `evidence init`.",
     );
   const content = read(path, "the checks file");
-  return { ...loadChecks(content, path, timeout), file: { path, content } };
+  return { ...loadChecks(content, path, timeout, components), file: { path, content } };
 }
 
 function refuseSelfReview(checks: Checks["checks"], writer: string | undefined): void {

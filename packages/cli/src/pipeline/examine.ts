@@ -1,5 +1,12 @@
 // Step 6. The run, judged by each policy.
-import { type Context, examine as examineBy, type Judgement, type Mask } from "@evidence/core/internal";
+import {
+  type Context,
+  contextNeeds,
+  examine as examineBy,
+  type Judgement,
+  type Mask,
+  withOwners,
+} from "@evidence/core/internal";
 import { pullRequestHead } from "@evidence/host";
 import { refuseUnknownOverrides } from "./approval";
 import type { Part } from "./baseline";
@@ -22,7 +29,8 @@ export async function examine(plan: Plan, resolved: Resolved, run: Run): Promise
   if (warning) plan.warn(warning);
   const { policies, warnings } = plan.policies.forRun(run.facts);
   for (const problems of warnings) plan.options.onPolicyWarning?.(problems);
-  const judge = () => policies.map((policy) => maskJudgement(examineBy(run.facts, policy, context), plan.mask));
+  const judge = () =>
+    policies.map((policy) => maskJudgement(owned(examineBy(run.facts, policy, context), resolved), plan.mask));
   let judgements = judge();
   const has = (wanted: string) =>
     judgements.some(({ verdict }) => verdict.gates.some(({ status }) => status === wanted));
@@ -52,14 +60,25 @@ export async function examine(plan: Plan, resolved: Resolved, run: Run): Promise
   };
 }
 
+function owned(judgement: Judgement, { owners }: Resolved): Judgement {
+  const rules = judgement.gates.some(({ offenders }) => offenders.total > 0) && owners();
+  return rules ? withOwners(judgement, rules) : judgement;
+}
+
 /** All that judging knows besides the run and the policy. `lines` say what came from the history. */
-export async function contextFor({ rules, approvers, now }: Plan, resolved: Resolved, run: Run, part: Part = "run") {
+export async function contextFor(
+  { rules, approvers, now, policies }: Plan,
+  resolved: Resolved,
+  run: Run,
+  part: Part = "run",
+) {
   const earlier = resolved.history?.before(run.facts);
   const { context: ofBaseline, line, warning } = await resolved.baselines.of(run, earlier, part);
   const context: Context = {
     ...ofBaseline,
     history: earlier?.history,
     change: run.change,
+    owners: policies.valid.some((policy) => contextNeeds(policy).has("owners")) ? resolved.owners() : undefined,
     evaluatedAt: now(),
     rules: rules.held?.with(),
     approvals: approvers.known(),

@@ -1,7 +1,15 @@
 // What the policies say of one check's reports, while the others still run.
 import { randomUUID } from "node:crypto";
 import { join, sep } from "node:path";
-import { checksOf, defaultPolicy, examine, isFailing, isRunError, toleratesFailures } from "@evidence/core/internal";
+import {
+  checksOf,
+  defaultPolicy,
+  examine,
+  isFailing,
+  isRunError,
+  type Policy,
+  toleratesFailures,
+} from "@evidence/core/internal";
 import type { Tree } from "@evidence/host";
 import type { CheckRun, RunContext } from "@evidence/run";
 import type { Part } from "./baseline";
@@ -13,11 +21,21 @@ import { seal } from "./seal";
 
 type Judges = Pick<RunContext, "tolerates" | "newFailures">;
 
+/** One check's run lacks the other components. */
+const expectingNoReports = ({ components, ...policy }: Policy): Policy => ({
+  ...policy,
+  ...(components && {
+    components: Object.fromEntries(
+      Object.entries(components).map(([name, one]) => [name, { paths: one?.paths ?? [] }]),
+    ),
+  }),
+});
+
 export function judgeOneCheck(plan: Plan, resolved: Resolved, own: Tree & { scratch: string }): Judges {
-  const { valid } = plan.policies;
+  const valid = plan.policies.valid.map(expectingNoReports);
 
   async function inContext(run: CheckRun, tree: Tree, part: Part) {
-    const acquired = await acquiredFrom(run, plan, { ...own, ...tree });
+    const acquired = await acquiredFrom(run, plan, { ...own, ...tree }, resolved.monorepo?.components);
     const alone = await seal(plan, resolved, acquired, join(own.scratch, `${randomUUID()}.evidence`));
     return { facts: alone.facts, context: async () => (await contextFor(plan, resolved, alone, part)).context };
   }

@@ -4,9 +4,12 @@ import {
   type Catalog,
   contextNeeds,
   defaultPolicy,
+  isError,
   type PackFacts,
   type Policy,
   type PolicyProblems,
+  PolicyUsageError,
+  type Problem,
   shortId,
   UsageError,
 } from "@evidence/core/internal";
@@ -37,6 +40,8 @@ export interface Policies {
   read(path: string, what: string): Uint8Array;
   /** Set if one could not be read. */
   unreadable?: UsageError;
+  /** For problems of components, each placed in the policy that has it. */
+  errorFor(problems: Problem[]): UsageError;
   /** Lints the written ones against a run's catalog. Throws if any cannot be judged. */
   against(catalog: Catalog | null): Linted;
   /** The same, or the built-in policy. */
@@ -49,12 +54,14 @@ export const NO_POLICIES: Policies = {
   files: [],
   description: "",
   read: readWritten,
+  errorFor: () => new PolicyUsageError([]),
   against: () => ({ policies: [], warnings: [] }),
   forRun: () => ({ policies: [], warnings: [] }),
 };
 
 /** Whether any of them compares a run with its base. */
 export const judgesChange = ({ valid }: Policies): boolean =>
+  valid.some(({ components }) => components) ||
   valid.map((policy) => contextNeeds(policy)).some((needs) => needs.has("change") || needs.has("baseline"));
 
 type Choice = Pick<Options<"verdict">, "policies" | "rulesFrom">;
@@ -140,6 +147,13 @@ async function readPolicies(given: Choice["policies"], machine: Machine, commit?
     root: found === undefined || dirname(found) === "." ? undefined : dirname(found),
     read: readWritten,
     unreadable,
+    errorFor: (problems) =>
+      new PolicyUsageError(
+        parsed.flatMap(({ source, policy, lint }) => {
+          const own = problems.filter(({ path }) => Object.hasOwn(policy?.components ?? {}, path[1] ?? ""));
+          return own.length > 0 ? { source, diagnostics: lint(undefined, own).filter(isError) } : [];
+        }),
+      ),
     against: (catalog) => validPolicies(parsed, catalog),
     forRun: (facts) => validPolicies(parsed, facts.catalog?.catalog ?? null),
   };

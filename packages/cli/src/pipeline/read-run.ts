@@ -7,8 +7,10 @@ import {
   UsageError,
   whyUnfinished,
 } from "@evidence/core/internal";
+import { rootOf } from "@evidence/host";
 import { pick } from "../options/options";
 import { acquireInputs, packsAmong, type ReadOptions } from "./acquire-inputs";
+import { Components } from "./components";
 import type { Machine } from "./machine";
 import { type Run, type Sealing, seal } from "./seal";
 
@@ -20,8 +22,10 @@ export async function readRun(
   change: () => Promise<Change | undefined> = async () => undefined,
 ): Promise<Run> {
   const sealing: Sealing = { options, policies: { valid: policies }, mask: machine.mask, cleanUps: [] };
+  const components = Components.of(policies, machine.cwd, rootOf({ ...options, ...machine }));
   try {
-    return await seal(sealing, { change }, await acquireInputs(inputs, options, machine));
+    const acquired = await acquireInputs(inputs, { ...options, components }, machine);
+    return await seal(sealing, { change }, { ...acquired, complete: components?.asItIs(null) });
   } finally {
     for (const cleanUp of sealing.cleanUps) await cleanUp();
   }

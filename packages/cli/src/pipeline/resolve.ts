@@ -1,5 +1,5 @@
 // Step 3. All that the run will be judged with. It comes before the run, so that a slip in a flag costs no time.
-import { type Change, contextNeeds, once } from "@evidence/core/internal";
+import { type Change, contextNeeds, matchesNothing, type Owners, once } from "@evidence/core/internal";
 import {
   type Base,
   type ChangeWithTexts,
@@ -13,8 +13,10 @@ import {
 import { Baselines } from "./baseline";
 import { Checkout } from "./checkout";
 import type { ResolvedChecks } from "./checks";
+import { Components, type Monorepo } from "./components";
 import type { RunHistory } from "./history";
 import { type Output, parseOutputs } from "./outputs";
+import { readOwners } from "./owners";
 import type { Plan } from "./plan";
 import { judgesChange } from "./policies";
 import { readBaseline } from "./read-run";
@@ -38,16 +40,22 @@ export interface Resolved {
   receipts?: Receipts;
   checkout: Checkout;
   checks?: ResolvedChecks;
+  monorepo?: Monorepo;
+  /** Those of CODEOWNERS, if there is one. */
+  owners(): Owners | undefined;
 }
 
 export async function resolve(plan: Plan): Promise<Resolved> {
   const { options, ledger, policies } = plan;
   const outputs = parseOutputs(options);
-  const checks = plan.folder && (await (await import("./checks")).resolveChecks(plan));
+  const names = policies.valid.flatMap(({ components = {} }) => Object.keys(components));
+  const checks =
+    plan.folder && (await (await import("./checks")).resolveChecks(plan, names.length > 0 ? names : undefined));
   ledger.refuseClashes();
 
   const project = plan.repository.at(rootOf({ ...options, cwd: plan.cwd }));
   refuseBaseCheckout(project);
+  const monorepo = monorepoOf(plan, project);
   const needs = new Set(policies.valid.flatMap((policy) => [...contextNeeds(policy)]));
   const base = plan.command === "run" && judgesChange(policies) ? plan.localBase : plan.base;
   // A name such as HEAD would move with a fixer's commits.
@@ -84,16 +92,30 @@ export async function resolve(plan: Plan): Promise<Resolved> {
     patch,
     change,
     baseline,
-    baselines: new Baselines(plan, { named: baseline, history, checks, project, checkout, base }),
+    baselines: new Baselines(plan, { named: baseline, history, checks, project, checkout, base, monorepo }),
     history,
     receipts,
     checkout,
     checks,
+    monorepo,
+    owners: once(() => readOwners(project, base, needs.has("owners"))),
   };
 }
 
+function monorepoOf({ policies, rules, cwd }: Plan, project: Repository): Monorepo | undefined {
+  const components = Components.of(policies.valid, cwd, project.cwd, (problem) => policies.errorFor([problem]));
+  if (!components) return undefined;
+  // A job that only judges may have no checkout.
+  const top = project.top();
+  const gone = top === undefined ? [] : components.withoutFiles(top, project.names());
+  const areOwnRules = !rules.held || rules.held.with().source === "work tree";
+  if (gone.length > 0 && areOwnRules) throw policies.errorFor(gone.map(matchesNothing));
+  return { components, gone };
+}
+
 /** With no `--history`, it is the repository's own. */
-function hasHistory({ command, options, env }: Plan): boolean {
+function hasHistory({ command, options, env, policies }: Plan): boolean {
+  if (policies.valid.some(({ components }) => components)) return true;
   if (options.history !== undefined || options.record || options.job) return true;
   return command === "run" || (command === "verdict" && (env.CI === "true" || ciOf(env) !== undefined));
 }

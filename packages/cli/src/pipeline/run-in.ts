@@ -3,6 +3,7 @@ import { setMaxListeners } from "node:events";
 import { scratchFolder, type Tree } from "@evidence/host";
 import { reportReader } from "@evidence/import";
 import { type CheckRun, importRun, type RunContext } from "@evidence/run";
+import type { Components } from "./components";
 import type { Plan } from "./plan";
 import { readingIn } from "./reading";
 
@@ -29,8 +30,13 @@ export function contextIn(plan: Plan, tree: Tree) {
 }
 
 /** What the checks wrote in a tree, ready to be sealed. */
-export const acquiredFrom = async (run: CheckRun, plan: Plan, where: Tree & { scratch: string }) => ({
+export const acquiredFrom = async (
+  run: CheckRun,
+  plan: Plan,
+  where: Tree & { scratch: string },
+  components?: Components,
+) => ({
   name: "the checks",
   scratch: where.scratch,
-  ...(await importRun(run, readingIn(where, plan))),
+  ...(await importRun(run, { ...readingIn(where, plan), ownerOf: components?.ownerOf })),
 });

@@ -5,6 +5,7 @@ import {
   type Change,
   type CheckRecord,
   type Container,
+  componentsOf,
   type Mask,
   type PackFacts,
   type Policy,
@@ -14,6 +15,8 @@ import { isUrl, openPack } from "@evidence/core/node/internal";
 import { sha256OfFile } from "@evidence/host";
 import type { ImportedRun } from "@evidence/import";
 import type { Options } from "../options/options";
+import { completingPacks } from "./complete-packs";
+import type { Complete } from "./components";
 import { whatWasRead } from "./what-was-read";
 
 /** Reports, packs, or from checks both. */
@@ -24,6 +27,10 @@ export interface Acquired {
   packs: string[];
   /** Of checks: a folder that lasts as long as their files do. */
   scratch?: string;
+  /** The component that claims one of the packs. */
+  componentOf?(pack: string): string | undefined;
+  /** Says which components ran, and carries the others. */
+  complete?: Complete<PackFacts>;
 }
 
 export interface Run {
@@ -57,7 +64,7 @@ type ChangeSource = { change(hasOwn?: boolean): Promise<Change | undefined> };
 export async function seal(
   plan: Sealing,
   { change }: ChangeSource,
-  { name, reports, packs, scratch }: Acquired,
+  { name, reports, packs, scratch, componentOf, complete }: Acquired,
   pack?: string,
   checks: readonly CheckRecord[] = [],
 ): Promise<Run> {
@@ -78,7 +85,8 @@ export async function seal(
   };
 
   if (reports) {
-    const whole = reports.with({ change: await change(), checks });
+    const { components, checks: carried = [] } = (await complete?.(reports.reported, reports.facts)) ?? {};
+    const whole = reports.with({ change: await change(), checks: [...carried, ...checks], components });
     const read = reports.summary.read.length > 0 || !scratch ? whatWasRead(reports.summary) : [];
     if (pack !== undefined && scratch) {
       await writeChecks(whole, packs, scratch, pack, plan.mask);
@@ -91,18 +99,28 @@ export async function seal(
   }
 
   const [only = ""] = packs;
-  if (packs.length === 1 && pack === undefined) {
+  const claimed = packs.flatMap((path) => componentOf?.(path) ?? []);
+  if (packs.length === 1 && pack === undefined && claimed.length === 0) {
     await restorePack(only, onWarning);
     const run = await open(await openPack(only));
     const hasOwn = run.facts.change?.state !== "absent";
-    return { ...run, pack: only, change: await change(hasOwn), preamble: [`Read the pack ${name}`] };
+    if (!complete || !componentsOf(run.facts)?.missing.length)
+      return { ...run, pack: only, change: await change(hasOwn), preamble: [`Read the pack ${name}`] };
   }
 
   const { mergeForVerdict, openMerged } = await import("@evidence/pack/internal");
-  const how = { runId, title, change, onProgress, onWarning };
+  const how = {
+    runId,
+    title,
+    change,
+    onProgress,
+    onWarning,
+    componentOf,
+    more: complete && completingPacks(claimed, complete),
+  };
   if (pack !== undefined) await mergeForVerdict(packs, { ...how, out: pack, mask: plan.mask });
   const merged = await open(pack === undefined ? await openMerged(packs, how) : await openPack(pack));
-  return { ...merged, preamble: [`Read ${packs.length} packs as one`] };
+  return { ...merged, preamble: [packs.length > 1 ? `Read ${packs.length} packs as one` : `Read the pack ${name}`] };
 }
 
 /** With the packs that the checks wrote. */

@@ -31,6 +31,9 @@ export const RUN_ERROR_TAG = "run-error";
 
 export const isRunError = (test: Pick<TestFacts, "tags">): boolean => test.tags?.includes(RUN_ERROR_TAG) ?? false;
 
+/** Its result is an earlier run's: that of the commit, or with the id, that `carried_from` gives. */
+export const isCarried = ({ carried_from }: Record<string, unknown>): boolean => carried_from !== undefined;
+
 /** Those that `--label` read from its report's path. */
 export const labelsOf = ({ labels }: Record<string, unknown>): [name: string, value: string][] =>
   isRecord(labels)

@@ -4,7 +4,7 @@ export const SYNTAX_PARTS = ["lines", "reach", "weakened"] as const;
 export type SyntaxPart = (typeof SYNTAX_PARTS)[number];
 
 /** What judging may take from its context. */
-export type ContextInput = "baseline" | "change" | "history" | SyntaxPart;
+export type ContextInput = "baseline" | "change" | "history" | "owners" | SyntaxPart;
 
 /** The variables that an expression sees. */
 export interface CelScope {
@@ -24,7 +24,7 @@ const words = (text: string) => text.split(" ");
 
 const FIELDS = {
   test: words(
-    "id test evidence status steps definition duration_ms attempts flaky tags requirements params_hash external_id environment name suite file line labels report baseline history",
+    "id test evidence status steps definition duration_ms attempts flaky tags requirements params_hash external_id environment name suite file line labels report baseline history component owners",
   ),
   "test.history": words("runs commits failed_commits flaky_commits duration_ms"),
   step: words("id ordinal status kind duration_ms durable_id defect expected actual check postcondition"),
@@ -34,7 +34,11 @@ const FIELDS = {
   failure: words("test ordinal step status path title triage_status"),
 };
 
-const TEST_NEEDS: CelScope["needs"] = { "test.baseline": ["baseline"], "test.history": ["history"] };
+const TEST_NEEDS: CelScope["needs"] = {
+  "test.baseline": ["baseline"],
+  "test.history": ["history"],
+  "test.owners": ["owners"],
+};
 
 export const PACK_SCOPE: CelScope = {
   name: "pack",
@@ -54,6 +58,6 @@ export const TEST_SCOPE: CelScope = {
 export const whereScope = (name: string, fields: string[], needs: CelScope["needs"] = {}): CelScope => ({
   name,
   variables: { [name]: RECORD, run: RECORD },
-  fields: { [name]: fields, run: FIELDS.run },
-  needs,
+  fields: { [name]: [...fields, "component", "owners"], run: FIELDS.run },
+  needs: { ...needs, [`${name}.owners`]: ["owners"] },
 });

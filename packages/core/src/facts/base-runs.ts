@@ -6,6 +6,7 @@ import { packed, unpacked } from "../base/packed";
 import { isRunError, legOf, nameOf } from "../base/tests";
 import { byCodeUnit } from "../base/values";
 import { checksOf } from "./checks";
+import { componentsOf } from "./components";
 import type { PackFacts } from "./facts";
 import { pairTests } from "./pair-tests";
 
@@ -20,6 +21,8 @@ const CUT_SHORT =
 export function whyUnfinished(facts: PackFacts): string | undefined {
   const [check] = unfinishedChecks(facts);
   if (check) return `its check \`${check.id}\` did not finish`;
+  const [missing] = componentsOf(facts)?.missing ?? [];
+  if (missing) return `it lacks the component \`${missing.name}\``;
   const error = facts.tests.find((test) => isRunError(test) && CUT_SHORT.test(nameOf(test)));
   return error && `it has the run error \`${nameOf(error)}\``;
 }

@@ -20,9 +20,13 @@ export interface SourceCoverage extends InFile {
 export interface CoverageFacts {
   /** United over every report, and ordered by path. */
   coverage: Loaded<readonly SourceCoverage[]>;
+  /** What each component's reports gave. One component's tests may run another's code, so carrying takes these. */
+  componentCoverage?: readonly StoredSource[];
 }
 
 type FoundFile = InFile & { not_found?: boolean };
+
+const keyOf = ({ path, component }: InFile) => (component === undefined ? path : `${path}\0${component}`);
 
 /** Takes in each report as it is read, so that memory follows the size of the code and not the number of shards. */
 export class UnitedCoverage {
@@ -30,26 +34,26 @@ export class UnitedCoverage {
 
   /** It takes `hits` over. */
   add(place: FoundFile, hits: Hits): void {
-    const known = this.#files.get(place.path);
+    const known = this.#files.get(keyOf(place));
     known?.hits.merge(hits);
-    this.#files.set(place.path, { place: joinPlaces(place, known?.place ?? place), hits: known?.hits ?? hits });
+    this.#files.set(keyOf(place), { place: joinPlaces(place, known?.place ?? place), hits: known?.hits ?? hits });
   }
 
   /** Adds what `other` has, but for the files that it only repeats. Gives the path of one of those, if it repeats all. */
   addUnlessRepeated(other: UnitedCoverage): string | undefined {
     const added = [...other.#files.values()].filter(
-      ({ place, hits }) => !this.#files.get(place.path)?.hits.standsFor(hits),
+      ({ place, hits }) => !this.#files.get(keyOf(place))?.hits.standsFor(hits),
     );
     for (const { place, hits } of added) this.add(place, hits);
-    return added.length === 0 ? other.#files.keys().next().value : undefined;
+    return added.length === 0 ? other.#files.values().next().value?.place.path : undefined;
   }
 
   /** Ordered by path. It lets go of each file as it is written out, so it can be called once. */
   take(): StoredCoverage {
     const sources: StoredSource[] = [];
-    for (const [path, { place, hits }] of this.#files) {
-      sources.push({ ...hits.stored(path), ...place });
-      this.#files.delete(path);
+    for (const [key, { place, hits }] of this.#files) {
+      sources.push({ ...hits.stored(place.path), ...place });
+      this.#files.delete(key);
     }
     return { evidence_coverage: 1, sources: sources.sort((a, b) => byCodeUnit(a.path, b.path)) };
   }
@@ -66,16 +70,21 @@ function joinPlaces(a: FoundFile, b: FoundFile): FoundFile {
     path: a.path,
     ...all("written_paths"),
     ...all("candidates"),
+    ...(a.component !== undefined && a.component === b.component && { component: a.component }),
     ...(a.not_found && b.not_found && { not_found: true }),
   };
 }
 
 /** One file at a time, in order of path. */
-function mapFiles<T>(copies: readonly StoredCoverage[], resultOf: (place: FoundFile, hits: Hits) => T): T[] {
+function mapFiles<T>(
+  copies: readonly StoredCoverage[],
+  keyOfFile: (source: InFile) => string,
+  resultOf: (place: FoundFile, hits: Hits) => T,
+): T[] {
   const files = [
     ...groupedBy(
       copies.flatMap(({ sources }) => sources),
-      ({ path }) => path,
+      keyOfFile,
     ),
   ];
   return files
@@ -87,25 +96,37 @@ function mapFiles<T>(copies: readonly StoredCoverage[], resultOf: (place: FoundF
     });
 }
 
+function ofComponents(copies: Loaded<StoredCoverage[]>): Pick<CoverageFacts, "componentCoverage"> {
+  const all = copies.state === "read" ? copies.value.flatMap(({ sources }) => sources) : [];
+  const componentCoverage = all.filter(({ component }) => component !== undefined);
+  return componentCoverage.length > 0 ? { componentCoverage } : {};
+}
+
 export const COVERAGE: EvidenceKind<StoredCoverage, CoverageFacts> = {
   path: "coverage/coverage.json",
   versionKey: "evidence_coverage",
   validator: () => isStoredCoverage,
+  entries: { key: "sources", of: ({ componentCoverage = [] }) => componentCoverage },
   fold: (...copies) => ({
     evidence_coverage: 1,
-    sources: mapFiles(copies, (place, hits) => ({ ...hits.stored(place.path), ...place })),
+    sources: mapFiles(copies, keyOf, (place, hits) => ({ ...hits.stored(place.path), ...place })),
   }),
   unite: (copies) => ({
+    ...ofComponents(copies),
     coverage: mapLoaded(copies, (stored) =>
-      mapFiles(stored, (place, hits) => {
-        const missed_branches = hits.missedBranches();
-        return {
-          ...place,
-          ...hits.tallies(),
-          ...hits.lineNumbers(),
-          ...(missed_branches.length > 0 && { missed_branches }),
-        };
-      }),
+      mapFiles(
+        stored,
+        ({ path }) => path,
+        (place, hits) => {
+          const missed_branches = hits.missedBranches();
+          return {
+            ...place,
+            ...hits.tallies(),
+            ...hits.lineNumbers(),
+            ...(missed_branches.length > 0 && { missed_branches }),
+          };
+        },
+      ),
     ),
   }),
 };

@@ -12,7 +12,9 @@ import type {
 import type { Policy } from "../base/policy";
 import type { Container } from "../read/container/container";
 import { loadDataFiles, namedFiles } from "../read/pack/data-files";
-import { readCopies } from "./kind";
+import { carriedCopy, withCarriedTests } from "./carried";
+import { COMPONENTS, componentsOf } from "./components";
+import { type EvidenceKind, readCopies } from "./kind";
 import { EVIDENCE_KINDS, type EvidenceFacts } from "./kinds";
 
 /** All that judging may know of a run. Unless `validation.valid`, the rest may be partial. */
@@ -52,16 +54,24 @@ export interface FactsOptions {
 
 /** @param unwritten by path, the files of evidence that are still values in memory. */
 export async function buildFacts(
-  parts: RunAndTests,
+  own: RunAndTests,
   pack: Container,
   policies: readonly Policy[],
   unwritten?: ReadonlyMap<string, unknown>,
 ): Promise<PackFacts> {
-  const evidence: Partial<EvidenceFacts> = {};
-  for (const kind of EVIDENCE_KINDS) {
+  async function copiesOf<Stored>(kind: EvidenceKind<Stored, unknown>): Promise<Loaded<Stored[]>> {
     const value = unwritten?.get(kind.path);
-    Object.assign(evidence, kind.unite(value ? { state: "read", value: [value] } : await readCopies(kind, pack)));
+    return value ? { state: "read", value: [value as Stored] } : readCopies(kind, pack);
   }
+  const { carriedParts, ...evidence } = COMPONENTS.unite(await copiesOf(COMPONENTS));
+  const carried = new Set(componentsOf(evidence)?.carried?.components);
+  for (const kind of EVIDENCE_KINDS) {
+    const [copies, more] = [await copiesOf(kind), carriedParts && carriedCopy(kind, carriedParts, carried)];
+    const ofRun = copies.state === "read" ? copies.value : [];
+    const isJoined = more && copies.state !== "unreadable";
+    Object.assign(evidence, kind.unite(isJoined ? { state: "read", value: [...ofRun, more] } : copies));
+  }
+  const parts = carriedParts ? withCarriedTests(own, carriedParts, carried) : own;
   const files = await loadDataFiles(pack, namedFiles(parts.catalog?.catalog, policies), parts.run?.merged_from);
   return { ...parts, ...(evidence as EvidenceFacts), files };
 }

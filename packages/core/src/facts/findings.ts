@@ -107,10 +107,15 @@ function sharingFindings(reports: Analysis[]): Analysis[] {
 const byPlace = (a: Finding, b: Finding): number =>
   byCodeUnit(a.path, b.path) || a.line - b.line || byCodeUnit(JSON.stringify(a), JSON.stringify(b));
 
+const namingComponent = ({ component, ...report }: Analysis): Analysis =>
+  component === undefined
+    ? report
+    : { ...report, component, findings: report.findings.map((finding) => ({ ...finding, component })) };
+
 function unite(copies: readonly StoredFindings[]): FindingFacts {
   // The same bytes in two packages can be about different files.
-  const keyOf = ({ sha256, findings }: Analysis) => sha256 + (findings[0]?.path ?? "");
-  const all = copies.flatMap(({ reports }) => reports);
+  const keyOf = ({ sha256, findings, component }: Analysis) => `${sha256} ${component} ${findings[0]?.path}`;
+  const all = copies.flatMap(({ reports }) => reports).map(namingComponent);
   const reports = sharingFindings([...groupedBy(all, keyOf)].map(([first]) => first));
   const findings = [...new Set(reports.flatMap((report) => report.findings))].sort(byPlace);
   const reason = whyIncomplete(reports);
@@ -128,5 +133,6 @@ export const FINDINGS: EvidenceKind<StoredFindings, FindingFacts> = {
   path: "findings/findings.json",
   versionKey: "evidence_findings",
   validator: () => isStoredFindings,
+  entries: { key: "reports", of: ({ scans }) => scans?.reports ?? [] },
   unite: (copies) => (copies.state === "read" ? unite(copies.value) : { findings: copies }),
 };

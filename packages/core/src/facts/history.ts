@@ -4,7 +4,7 @@ import { percentile } from "../base/folds";
 import type { Offender } from "../base/generated/judgement";
 import { canonicalHash } from "../base/hash";
 import type { TestFacts } from "../base/pack";
-import { isFailing } from "../base/tests";
+import { isCarried, isFailing } from "../base/tests";
 import { getOrAdd, groupedBy, once } from "../base/values";
 import type { ChangeIndex } from "./change";
 import type { PackFacts } from "./facts";
@@ -54,7 +54,9 @@ export const digestOfHistory = ({ runs }: History): string => canonicalHash(runs
 export const identitiesOf = (facts: PackFacts): Identified[] =>
   facts.tests.map((test) => identify(test, isImported(facts)));
 
-export const textOfOrigin = ({ file, report }: Origin): string => `${file}\0${report}`;
+export const textOfOrigin = ({ file, report, component }: Origin): string => `${file}\0${report}\0${component}`;
+
+const originOf = ({ file, report, component }: Origin): Origin => ({ file, report, component });
 
 function resultOfTest(test: TestFacts): number {
   if (test.flaky) return BOTH;
@@ -68,10 +70,12 @@ function resultOfAll(tests: readonly TestFacts[]): number {
   return results.includes(FAILED) ? FAILED : results.reduce((all, result) => all | result);
 }
 
+/** A test that was carried has not run again, so it adds nothing to its history. */
 export function resultsOf(facts: PackFacts): Results {
   const origins: Origin[] = [];
-  const rows = [...groupedBy(identitiesOf(facts), textOfOrigin)].flatMap((ofOrigin) => {
-    const origin = origins.push({ file: ofOrigin[0].file, report: ofOrigin[0].report }) - 1;
+  const own = identitiesOf(facts).filter(({ test }) => !isCarried(test));
+  const rows = [...groupedBy(own, textOfOrigin)].flatMap((ofOrigin) => {
+    const origin = origins.push(originOf(ofOrigin[0])) - 1;
     return [...groupedBy(ofOrigin, storedKeyOf)].flatMap((alike) => {
       const tests = alike.map(({ test }) => test);
       const longest = tests.reduce((most, { duration_ms = Number.NaN }) => Math.max(most, duration_ms), 0);
@@ -142,7 +146,7 @@ export class ResultTable {
     const origins = new Map<string, number>();
     const rows = tests.map((test, row): Row => {
       const origin = getOrAdd(origins, textOfOrigin(test), () => origins.size);
-      return { file: test.file, report: test.report, key: storedKeyOf(test), row, origin };
+      return { file: test.file, report: test.report, component: test.component, key: storedKeyOf(test), row, origin };
     });
     rows.sort((a, b) => a.key - b.key);
     const byKey = [...groupedBy(rows, ({ key }) => key)];

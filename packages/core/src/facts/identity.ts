@@ -7,6 +7,8 @@ export interface Origin {
   file?: string;
   /** By its path below the input. */
   report?: string;
+  /** The one whose report it is from. */
+  component?: string;
 }
 
 export interface Identity extends Origin {
@@ -83,5 +85,6 @@ export function identify(test: TestFacts, isImported: boolean): Identified {
   const path = typeof test.report === "string" ? test.report : undefined;
   // A test may move between shards, so their folders say nothing of it.
   const report = labelsOf(test).some(([name]) => name === "shard") ? path?.slice(path.lastIndexOf("/") + 1) : path;
-  return { test, id, title, key: keyOf(test), file: placeOf(test).file, report };
+  const component = typeof test.component === "string" ? test.component : undefined;
+  return { test, id, title, key: keyOf(test), file: placeOf(test).file, report, component };
 }

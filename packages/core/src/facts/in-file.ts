@@ -5,6 +5,8 @@ export interface InFile {
   written_paths?: string[];
   /** The files that the path could equally be. */
   candidates?: string[];
+  /** The one whose report it is from. */
+  component?: string;
 }
 
 export const extensionOf = (path: string): string => /\.[^./]+$/.exec(path)?.[0] ?? "";

@@ -1,5 +1,6 @@
 import { CHANGE, type ChangeFacts } from "./change";
 import { CHECKS, type CheckFacts } from "./checks";
+import type { ComponentFacts } from "./components";
 import { COVERAGE, type CoverageFacts } from "./coverage";
 import { FINDINGS, type FindingFacts } from "./findings";
 import type { EvidenceKind } from "./kind";
@@ -15,4 +16,10 @@ export const EVIDENCE_KINDS: EvidenceKind<unknown, Partial<EvidenceFacts>>[] = [
   CHECKS,
   CHANGE,
 ];
-export type EvidenceFacts = ReportFacts & CoverageFacts & FindingFacts & MutantFacts & CheckFacts & ChangeFacts;
+export type EvidenceFacts = ReportFacts &
+  CoverageFacts &
+  FindingFacts &
+  MutantFacts &
+  CheckFacts &
+  ChangeFacts &
+  ComponentFacts;

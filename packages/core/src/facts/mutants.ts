@@ -38,6 +38,7 @@ export const MUTANTS: EvidenceKind<StoredMutants, MutantFacts> = {
   path: "mutants/mutants.json",
   versionKey: "evidence_mutants",
   validator: () => isStoredMutants,
+  entries: { key: "runs", of: ({ mutation }) => (mutation?.state === "read" ? mutation.value.runs : []) },
   unite: (copies) => ({ mutation: mapLoaded(copies, (stored) => unite(stored.flatMap(({ runs }) => runs))) }),
 };
 

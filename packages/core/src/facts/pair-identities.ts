@@ -20,6 +20,8 @@ type Candidate = Origin & Partial<Pick<Identity, "id" | "title">>;
 
 /** What tests of one key are told apart by, in the order in which it is tried. */
 const DISTINCTIONS: (keyof Candidate)[][] = [
+  ["title", "file", "report", "component"],
+  ["title", "file", "component"],
   ["title", "file", "report"],
   ["file", "report"],
   ["title", "file"],
@@ -44,6 +46,11 @@ export class Matcher {
   /** Undefined if two tests of one key are different tests. */
   likeness(now: Origin, earlier: Origin): Likeness | undefined {
     const [file, before] = [now.file, earlier.file];
+    if (now.component !== earlier.component && now.component && earlier.component) {
+      // Packages often have files of one name, and their reports may not say which package's it is.
+      const hasMoved = file !== undefined && file !== before && this.#fileBefore(file) === before;
+      return hasMoved ? "same" : undefined;
+    }
     if (file === undefined || before === undefined) return mayShareAPackage(now, earlier) ? "same" : "unsure";
     if (isSameFile(file, before) || this.#fileBefore(file) === before) return "same";
     const [files, earlierFiles] = this.#files();
@@ -62,6 +69,7 @@ export class Matcher {
     const pairs: Pair<Now, Earlier>[] = [];
     const [ours, theirs] = [new Set(now.toSorted(byPosition)), new Set(earlier.toSorted(byPosition))];
     for (const fields of DISTINCTIONS) {
+      if (ours.size === 0 || theirs.size === 0) break;
       const textOf = (test: Candidate) => fields.map((field) => test[field]).join("\0");
       const groups = new Map([...groupedBy(theirs, textOf)].map((group) => [textOf(group[0]), group]));
       const textNow = (test: Now) => textOf({ ...test, file: test.file && this.#fileBefore(test.file) });

@@ -13,8 +13,9 @@ export interface ReportFacts {
   testReports?: readonly IndexedReport[];
 }
 
-/** The same bytes under other labels are another leg's report. */
-export const keyOfReport = ({ sha256, labels }: IndexedReport): string => sha256 + canonicalJson(labels);
+/** The same bytes under other labels, or in another component, are another report. */
+export const keyOfReport = ({ sha256, labels, component = "" }: IndexedReport): string =>
+  sha256 + canonicalJson(labels) + component;
 
 /** One shard that arrived twice does not stand in for another that was lost. */
 function distinctTestReports(indexes: readonly ReportIndex[]): IndexedReport[] {
@@ -40,6 +41,7 @@ export const REPORTS: EvidenceKind<ReportIndex, ReportFacts> = {
   path: "reports/evidence-index.json",
   versionKey: "evidence_reports",
   validator: () => isReportIndex,
+  entries: { key: "reports", of: ({ testReports = [] }) => testReports },
   unite(copies) {
     if (copies.state !== "read") return { reportCount: copies };
     const testReports = distinctTestReports(copies.value);

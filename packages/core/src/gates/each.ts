@@ -1,10 +1,9 @@
-import { hasRun } from "../base/tests";
 import { contextNeededBy } from "../cel/compile";
 import { conditionProblems } from "../cel/lint";
 import { TEST_SCOPE } from "../cel/scopes";
 import { testCondition } from "../metrics/expressions";
 import { testOffenders } from "../metrics/offenders";
-import { examinedTestsThatRan, selectTests } from "../metrics/selection";
+import { examinedTestsThatRan, selectTestsThatRan } from "../metrics/selection";
 import type { GateKind } from "./kind";
 
 export const EACH_GATE: GateKind = {
@@ -21,7 +20,7 @@ export const EACH_GATE: GateKind = {
     type: "count",
     evaluate() {
       const holdsFor = testCondition(each, run);
-      const kept = selectTests(run, where, run.tests.filter(hasRun));
+      const kept = selectTestsThatRan(run, where);
       const breaking = kept.filter((test) => !holdsFor(test));
       return {
         ...examinedTestsThatRan(kept, run),

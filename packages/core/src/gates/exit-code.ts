@@ -83,7 +83,11 @@ function testsJudge(gates: Gate[], run: WaivedRun): TestsJudge {
   const recorded = new Map(run.facts.tests.filter(isFailing).map(({ id, status }) => [id, status]));
   const byId = new Map(run.tests.map((test) => [test.id, test]));
   const keptBy = (some: Gate[], tests: readonly Test[]) =>
-    new Set(some.flatMap(({ where }) => selectTests(run, where, tests)));
+    new Set(
+      some.flatMap(({ where, per }) =>
+        selectTests(run, where, tests).filter((test) => !per || run.components?.has(run.components.ofTest(test))),
+      ),
+    );
   const ofTeam = gates.filter(isTeamGate);
 
   function areJudged(status: string, explaining: readonly Test[]): boolean {
@@ -105,7 +109,15 @@ function testsJudge(gates: Gate[], run: WaivedRun): TestsJudge {
 }
 
 /** What says whose a test is. A `where` on anything else, such as a name or a duration, hands no test to anyone. */
-const OWNERSHIP_FIELDS = ["test.file", "test.suite", "test.report", "test.tags", "test.labels"];
+const OWNERSHIP_FIELDS = [
+  "test.file",
+  "test.suite",
+  "test.report",
+  "test.tags",
+  "test.labels",
+  "test.component",
+  "test.owners",
+];
 
 /** A gate on the failures in one part of the project. The tests outside every such part are another team's. */
 export const isTeamGate = ({ metric = "", where }: Gate): boolean =>
@@ -117,7 +129,13 @@ function findingsAreJudged(hashes: string[], gates: Gate[], run: WaivedRun): boo
   const findings: Finding[] = [...new Set(reports.flatMap((report) => report.findings))].sort(bySeverity);
   const judges = gates.filter(({ metric = "" }) => own(ON_FINDINGS, metric));
   const keptBy = (some: Gate[]) =>
-    new Set(some.flatMap((gate) => keptFindings(run, findings, gate.where, toolsOfGate(gate))));
+    new Set(
+      some.flatMap((gate) =>
+        keptFindings(run, findings, gate.where, toolsOfGate(gate)).filter(
+          (finding) => !gate.per || run.components?.ofFile(finding),
+        ),
+      ),
+    );
   // A linter exits on its worst findings, so a gate that counts only milder ones does not speak for it.
   const worst = findings[0]?.level ?? "";
   const counted = keptBy(judges.filter(({ metric = "" }) => own(ON_FINDINGS, metric)?.includes(worst)));

@@ -8,6 +8,7 @@ import { metricValues } from "../cel/environment";
 import { asCondition, compiled } from "../cel/evaluate";
 import { conditionProblems } from "../cel/lint";
 import { PACK_SCOPE } from "../cel/scopes";
+import { testsOf } from "../metrics/components";
 import { packEvaluator, readsTests } from "../metrics/expressions";
 import { findMetric } from "../metrics/lookup";
 import { testOffenders } from "../metrics/offenders";
@@ -34,8 +35,8 @@ export const EXPR_GATE: GateKind = {
     evaluate() {
       const expression = compiled(expr, PACK_SCOPE);
       const whyMetricEmpty = readMetrics(expression, run);
-      const holds = asCondition(packEvaluator(expression, run)(run.tests));
-      const examined = readsTests(expression) ? examinedTests(run.tests, run) : WHOLE_RUN;
+      const holds = asCondition(packEvaluator(expression, run)(testsOf(run)));
+      const examined = readsTests(expression) ? examinedTests(testsOf(run), run) : WHOLE_RUN;
       return {
         ...examined,
         whyEmpty: examined.whyEmpty ?? whyMetricEmpty,
@@ -122,6 +123,6 @@ function counterexamples(expression: Expression, run: WaivedRun): Test[] {
   );
   if (runWideUses.length > 1 || metricArguments(expression).length > 0) return [];
   const evaluate = packEvaluator(expression, run);
-  const found = attempt(() => run.tests.filter((test) => evaluate([test]) === false));
+  const found = attempt(() => testsOf(run).filter((test) => evaluate([test]) === false));
   return Array.isArray(found) ? found : [];
 }

@@ -4,6 +4,7 @@ import type { Gate } from "../base/generated/policy";
 import { type Path, shown } from "../base/shape";
 import { isRunError, labelsOf, labelsText } from "../base/tests";
 import { own } from "../base/values";
+import { testsOf } from "../metrics/components";
 import { offendersOf } from "../metrics/offenders";
 import type { WaivedRun } from "../metrics/waived-run";
 import type { GateKind, Outcome } from "./kind";
@@ -38,7 +39,8 @@ function legsOf({ matrix = {}, except = [] }: Gate): Leg[] {
   return legs.filter((leg) => !isLeftOut(leg));
 }
 
-function evaluate(gate: Gate, { tests }: WaivedRun): Outcome {
+function evaluate(gate: Gate, run: WaivedRun): Outcome {
+  const tests = testsOf(run);
   const names = Object.keys(gate.matrix ?? {});
   const labelled = tests.map((test) => ({ test, labels: new Map(labelsOf(test)) }));
   const unknown = names.find((name) => !labelled.some(({ labels }) => labels.has(name)));

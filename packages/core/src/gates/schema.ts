@@ -11,6 +11,7 @@ import { fieldsOf } from "../base/values";
 import { contextNeededBy } from "../cel/compile";
 import { conditionProblems } from "../cel/lint";
 import { TEST_SCOPE } from "../cel/scopes";
+import { testsOf } from "../metrics/components";
 import { contentOf, filesNamed, filesOver } from "../metrics/data-files";
 import { testCondition } from "../metrics/expressions";
 import { offendersOf } from "../metrics/offenders";
@@ -63,7 +64,7 @@ function copiesOf(name: string, { facts }: WaivedRun): Targets {
 
 function filesOfTests(over: string, where: string | undefined, run: WaivedRun): Targets {
   const keeps = testCondition(where, run);
-  const files = filesOver(over, run.tests.filter(hasRun), run.facts).filter(({ test, variable }) =>
+  const files = filesOver(over, testsOf(run).filter(hasRun), run.facts).filter(({ test, variable }) =>
     keeps(test, variable),
   );
   const written = filesNamed(over, run.facts);

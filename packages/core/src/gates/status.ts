@@ -6,7 +6,7 @@ import { type GateStatus, mustHold, severityOf, statusIfUnmet } from "../base/st
 import { NO_OFFENDERS } from "../metrics/offenders";
 import type { GateEvaluator, JudgedGate, Outcome } from "./kind";
 
-interface Circumstances {
+export interface Circumstances {
   approvals?: readonly Approval[];
   /** A failed check kept reports from being written. */
   reportsMissingAfterFailure?: boolean;

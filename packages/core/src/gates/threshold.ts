@@ -100,9 +100,9 @@ function alwaysHolds(threshold: Threshold, { versus }: Gate, { type, range, valu
 /** Blocking gates on one metric and `where` that no value satisfies. The warning is on the gate that closes the gap. */
 export function contradictions(gates: readonly (readonly [number, Gate, Threshold])[]): Problem[] {
   const groups = new Map<string, { ids: string[]; lowest: number; highest: number; allowed?: (number | string)[] }>();
-  return gates.flatMap(([index, { id, metric, where, versus, severity }, threshold]): Problem[] => {
+  return gates.flatMap(([index, { id, metric, where, versus, per, severity }, threshold]): Problem[] => {
     if (!mustHold({ severity }) || threshold.lowest > threshold.highest) return [];
-    const key = JSON.stringify([metric, where?.trim(), versus]);
+    const key = JSON.stringify([metric, where?.trim(), versus, per]);
     const group = groups.get(key) ?? { ids: [], lowest: -Infinity, highest: Infinity };
     const bounds = {
       ...threshold,

@@ -4,6 +4,7 @@ import { attempt, GateError } from "../base/gate-error";
 import type { Catalog } from "../base/generated/catalog";
 import type { Change } from "../base/generated/change";
 import type { Approval, Verdict } from "../base/generated/verdict";
+import { type Owners, ownerFinder } from "../base/owners";
 import type { TestFacts } from "../base/pack";
 import type { Policy } from "../base/policy";
 import { isFailing, isRunError } from "../base/tests";
@@ -16,6 +17,7 @@ import type { PackFacts } from "../facts/facts";
 import { findingsIn } from "../facts/findings";
 import { type History, HistoryIndex } from "../facts/history";
 import { HistoryAnswers, type KeptAnswers } from "../facts/history-answers";
+import type { Components } from "../facts/in-components";
 import { pairFindings } from "../facts/pair-findings";
 import { noPairs, pairTests } from "../facts/pair-tests";
 import { gateNeeds } from "../gates/kinds";
@@ -39,6 +41,8 @@ export interface Context {
   keptHistory?: { record: NonNullable<Verdict["history"]>; answers: KeptAnswers };
   /** For `diff.*` and the fields that speak of the change. By default, the one that the run was recorded with. */
   change?: Change;
+  /** For `*.owners`. */
+  owners?: Owners;
   /** If the rules are held to a commit's. It adds the check `rules-unchanged`. */
   rules?: Rules;
   /** Each accepts the review gates that do not hold, and the blocking gates that it overrides. */
@@ -53,7 +57,9 @@ export const changeFor = ({ change: stored }: PackFacts, { change }: Pick<Contex
   change ?? (stored?.state === "read" ? stored.value : undefined);
 
 /** The run, with the context that its gates see. */
-export function inContext(run: WaivedRun, context: Omit<Context, "evaluatedAt">): WaivedRun {
+export function inContext(own: WaivedRun, context: Omit<Context, "evaluatedAt">, components?: Components): WaivedRun {
+  const places = { components, owners: context.owners && ownerFinder(context.owners) };
+  const run = { ...own, ...places };
   const recorded = changeFor(run.facts, context);
   const change = recorded && new ChangeIndex(recorded);
   const history = answersAbout(run.facts, context, 0, change);
@@ -62,6 +68,7 @@ export function inContext(run: WaivedRun, context: Omit<Context, "evaluatedAt">)
   const earlier = withTodaysPaths(context.baseline, run.facts, recorded, hasUnresolvedPaths(context.baseline));
   const plain = {
     ...requireUsable(earlier, "the baseline"),
+    ...places,
     change: change?.reversed(),
     history: answersAbout(earlier, context, 1),
     isBaseline: true,
@@ -89,7 +96,7 @@ export function newFailuresOf(facts: PackFacts, context: Pick<Context, "baseline
 
 /** The run, if it is finalized and valid. Throws a `GateError`. */
 export function requireFinalized(facts: PackFacts): WaivedRun {
-  const { run: manifest, validation, checks } = facts;
+  const { run: manifest, validation, checks, components } = facts;
   const { status, diagnostics } = validation;
   const [first, ...others] = diagnostics.filter(isError);
   if (status !== "finalized") {
@@ -108,6 +115,10 @@ export function requireFinalized(facts: PackFacts): WaivedRun {
     const hint = "Run the checks again.";
     throw new GateError("verdict.pack_invalid", `the record of checks cannot be read: ${checks.reason}`, { hint });
   }
+  if (components?.state === "unreadable")
+    throw new GateError("verdict.pack_invalid", `the record of components cannot be read: ${components.reason}`, {
+      hint: "Make the pack again.",
+    });
   return plainRun(facts, manifest);
 }
 

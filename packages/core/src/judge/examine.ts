@@ -3,21 +3,24 @@ import type { Judgement } from "../base/generated/judgement";
 import type { Verdict } from "../base/generated/verdict";
 import { refuseUnknownOptions } from "../base/options";
 import { CONTRACT } from "../base/pack";
+import { packed } from "../base/packed";
 import { hashOfPolicy, type Policy } from "../base/policy";
 import { EVALUATOR } from "../base/version";
 import { digestOfChange } from "../facts/change";
 import { checksOf } from "../facts/checks";
 import type { PackFacts } from "../facts/facts";
+import { Components } from "../facts/in-components";
 import { unconfirmedReports } from "../facts/reports";
 import { durationOf } from "../facts/run-summary";
 import { checkGates } from "../gates/check";
 import type { JudgedGate } from "../gates/kind";
-import { evaluatorFor } from "../gates/kinds";
-import { judgeGate } from "../gates/status";
+import { gatesFor } from "../gates/per-component";
+import { type Circumstances, judgeGate } from "../gates/status";
 import { flakyMarker } from "../metrics/history";
 import { changesOf } from "../metrics/test-changes";
 import { totalsOf, type WaivedRun } from "../metrics/waived-run";
 import { type Catalogs, requireValidPolicy, utcTime, withCatalog } from "./arguments";
+import { componentsRecord, missingComponents, summariesOf } from "./components";
 import { type Context, changeFor, contextNeeds, inContext, requireFinalized, requireUsable } from "./context";
 import { historyRecord } from "./kept-history";
 import { knownIn } from "./known";
@@ -42,28 +45,38 @@ export function examine(facts: PackFacts, policy: Policy, context: Context): Jud
     "history",
     "keptHistory",
     "change",
+    "owners",
     "rules",
     "approvals",
   ]);
   const evaluatedAt = utcTime(context?.evaluatedAt);
   if (context.baseline) requireUsable(context.baseline, "the baseline");
   const timed = { ...context, evaluatedAt };
+  const components = policy.components && new Components(policy.components);
   let unwaived: WaivedRun | undefined;
   const prepared = attempt(() => {
-    unwaived = inContext(requireFinalized(facts), timed);
+    unwaived = inContext(requireFinalized(facts), timed, components);
     return prepare(unwaived, policy, timed);
   });
-  if (prepared instanceof GateError) {
-    const head = headOf(facts, policy, timed, unwaived);
-    return {
-      verdict: assembleVerdict({ ...head, error: prepared.toVerdictError() }, []),
-      run: null,
-      gates: [],
-      changes: null,
-    };
-  }
+  const unjudged = (error: GateError): Judgement => ({
+    verdict: assembleVerdict({ ...headOf(facts, policy, timed, unwaived), error: error.toVerdictError() }, []),
+    run: null,
+    gates: [],
+    changes: null,
+  });
+  if (prepared instanceof GateError) return unjudged(prepared);
   const { run, verdicts, covered } = prepared;
-  const gates = judgeGates(run, policy, context);
+  const ofChecks = checkGates(
+    { ...run, facts: withAddedChecks(facts, policy, context.rules) },
+    policy,
+    context.approvals,
+  );
+  const reportsMissingAfterFailure =
+    checksOf(facts).some(({ starved }) => starved) && ofChecks.some(({ verdict }) => verdict.status === "fail");
+  // Gates on a part of the project would be wrong both ways. A failed build is the cause, and fails the verdict.
+  const missing = !reportsMissingAfterFailure && missingComponents(run);
+  if (missing) return unjudged(missing);
+  const gates = [...judgeGates(run, policy, { approvals: context.approvals, reportsMissingAfterFailure }), ...ofChecks];
   const head = headOf(facts, policy, timed, run);
   const unconfirmed = unconfirmedReports(facts);
   const marked = flakyMarker(run);
@@ -82,6 +95,7 @@ export function examine(facts: PackFacts, policy: Policy, context: Context): Jud
     },
     gates: gates.map(({ explanation }) => ({ ...explanation, offenders: marked(explanation.offenders) })),
     changes: changes ? { ...changes, new_failures: marked(changes.new_failures) } : null,
+    ...(components && { components: summariesOf(run, components) }),
     ...(changes && { known: knownIn(run) }),
     ...(changes && context.baselineRecord && { baseline_commit: context.baselineRecord.commit }),
     ...(head.waivers && { waived: covered.map(marked) }),
@@ -101,21 +115,14 @@ function prepare(run: WaivedRun, { requires, gates, waivers = [] }: Policy, cont
   return applyWaivers({ ...run, baseline }, waivers, context.evaluatedAt);
 }
 
-function judgeGates(run: WaivedRun, policy: Policy, { rules, approvals }: Context): JudgedGate[] {
-  const ofChecks = checkGates({ ...run, facts: withAddedChecks(run.facts, policy, rules) }, policy, approvals);
-  const reportsMissingAfterFailure =
-    checksOf(run.facts).some(({ starved }) => starved) && ofChecks.some(({ verdict }) => verdict.status === "fail");
-  const ofPolicy = policy.gates.map((gate) =>
-    judgeGate({ ...gate, allow_empty: gate.allow_empty ?? policy.allow_empty }, evaluatorFor(gate, run), {
-      approvals,
-      reportsMissingAfterFailure,
-    }),
-  );
-  return [...ofPolicy, ...ofChecks];
-}
+const judgeGates = (run: WaivedRun, { gates, allow_empty }: Policy, circumstances: Circumstances): JudgedGate[] =>
+  gates
+    .flatMap((gate) => gatesFor({ ...gate, allow_empty: gate.allow_empty ?? allow_empty }, run))
+    .map(([gate, evaluator]) => judgeGate(gate, evaluator, circumstances));
 
 function headOf(facts: PackFacts, policy: Policy, context: TimedContext, judged?: WaivedRun): VerdictHead {
-  const { evaluatedAt, baselineRecord: record, baseline, rules, approvals = [] } = context;
+  const { evaluatedAt, baselineRecord: record, baseline, rules, owners, approvals = [] } = context;
+  const components = componentsRecord(facts, judged?.components);
   const change = changeFor(facts, context);
   const snapshot = facts.catalog;
   const needs = contextNeeds(policy, snapshot?.catalog);
@@ -123,6 +130,7 @@ function headOf(facts: PackFacts, policy: Policy, context: TimedContext, judged?
   // Tests are followed through the files that a change moves.
   const followsMoves =
     (needs.has("baseline") || needs.has("history")) && change?.files.some(({ old_path }) => old_path);
+  const showsWhatIsNew = policy.gates.some(({ per, versus }) => per && versus);
   return {
     evaluated_at: evaluatedAt,
     evaluator: EVALUATOR,
@@ -140,8 +148,10 @@ function headOf(facts: PackFacts, policy: Policy, context: TimedContext, judged?
       }),
     ...(needs.has("baseline") && !baseline && context.unusableBase && { unusable_base: context.unusableBase }),
     ...(history && { history }),
-    ...((needs.has("change") || followsMoves) &&
+    ...((needs.has("change") || followsMoves || showsWhatIsNew) &&
       change && { change: { base: change.base, head: change.head, sha256: digestOfChange(change) } }),
+    ...(components && { components }),
+    ...(needs.has("owners") && owners && { owners: packed(owners) }),
     ...(rules && { rules }),
     ...(approvals.length > 0 && { approvals: [...approvals] }),
     error: null,

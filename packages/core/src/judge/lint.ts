@@ -5,7 +5,9 @@ import { mayBeCut, type Path, shapeProblems, under } from "../base/shape";
 import { groupedBy, isRecord } from "../base/values";
 import type { KnownCatalog } from "../gates/kind";
 import { gateProblems } from "../gates/kinds";
+import { perProblems } from "../gates/per-component";
 import { contradictions, thresholdsOf } from "../gates/threshold";
+import { componentProblems, madeTwice } from "./lint-components";
 import { unmetRequirement } from "./requires";
 import { waiverProblems } from "./waivers";
 
@@ -27,11 +29,16 @@ export function checkPolicy(document: unknown, catalog: KnownCatalog): Problem[]
   const faulty = new Set(shape.map(({ path }) => path.slice(0, 3).join("/")));
   const gates = wellFormedEntries<Gate>(document, "gates", faulty);
   const waivers = wellFormedEntries<Waiver>(document, "waivers", faulty);
+  const isMisshapen = shape.some(({ path }) => path[0] === "components");
+  const components = isMisshapen ? {} : ((document.components as Policy["components"]) ?? {});
   const canRequire = !shape.some(({ path }) => path[0] === "requires");
   return [
     ...shape,
     ...(canRequire ? requiresProblems(document.requires as Policy["requires"], catalog) : []),
     ...duplicates(gates),
+    ...componentProblems(components),
+    ...madeTwice(gates, components),
+    ...gates.flatMap(([index, gate]) => under(["gates", index], perProblems(gate, "components" in document, catalog))),
     ...gates.flatMap(([index, gate]) => under(["gates", index], gateProblems(gate, catalog))),
     ...contradictions(
       gates.flatMap(([index, gate]) => {

@@ -1,16 +1,18 @@
 // Binds CEL's variables to a run.
 import { GateError } from "../base/gate-error";
 import type { FailureRow } from "../base/generated/failure-index";
-import { hasRun, isFailing } from "../base/tests";
+import { hasRun, isFailing, placeOf } from "../base/tests";
 import { asksForField, type Expression } from "../cel/compile";
 import { asCondition, celValue, compiled, evaluatorOf } from "../cel/evaluate";
 import { TEST_SCOPE } from "../cel/scopes";
+import type { Components } from "../facts/in-components";
+import { ownersIn, testsOf } from "./components";
 import { historyViewer } from "./history";
 import { baselineOf, type Test, totalsOf, type WaivedRun } from "./waived-run";
 
 const NONE: readonly never[] = [];
 
-function defaultsFor(expression: Expression): (test: Test) => Record<string, unknown> {
+function defaultsFor(expression: Expression): View {
   // A default would make `has(test.name)` always true.
   const [name, suite, file] = ["name", "suite", "file"].map((field) => !asksForField(expression, "test", field));
   const always = {
@@ -26,11 +28,26 @@ function defaultsFor(expression: Expression): (test: Test) => Record<string, unk
 export const readsField = ({ fields }: Expression, owner: string, name: string): boolean =>
   fields.some((field) => field.owner === owner && field.name === name);
 
+type View = (test: Test) => Record<string, unknown>;
+
+function placing(viewOf: View, components?: Components | false, ownersOf?: false | ((path: string) => string[])): View {
+  if (!components && !ownersOf) return viewOf;
+  return (test) => ({
+    ...viewOf(test),
+    ...(components && { component: components.ofTest(test) }),
+    ...(ownersOf && { owners: ownersOf(placeOf(test).file ?? "") }),
+  });
+}
+
 function testViewer(expression: Expression, run: WaivedRun): (test: Test) => unknown {
-  const withDefaults = defaultsFor(expression);
-  // A producer's own key of the same name stays readable, as long as no baseline or history is given.
-  const uses = (key: "baseline" | "history") =>
+  // A producer's own key of the same name stays readable, as long as the context has nothing for it.
+  const uses = (key: "baseline" | "history" | "owners") =>
     readsField(expression, "test", key) && (run[key] || !run.tests.some((test) => Object.hasOwn(test, key)));
+  const withDefaults = placing(
+    defaultsFor(expression),
+    readsField(expression, "test", "component") && run.components,
+    uses("owners") && ownersIn(run),
+  );
   const before = uses("baseline") && baselineOf(run).tests.before;
   const historyOf = uses("history") && historyViewer(run, readsField(expression, "test.history", "duration_ms"));
   const viewOf = historyOf ? (test: Test) => ({ ...withDefaults(test), history: historyOf(test) }) : withDefaults;
@@ -61,9 +78,11 @@ export function testCondition(source: string | undefined, run: WaivedRun): PerTe
   return (test, file) => asCondition(evaluate(test, file), test.id);
 }
 
-export function withoutWaived(rows: readonly FailureRow[], { tests }: WaivedRun): FailureRow[] {
-  const waived = new Set(tests.filter(({ status }) => status === "waived").map(({ id }) => id));
-  return rows.filter(({ test }) => !waived.has(test));
+export function withoutWaived(rows: readonly FailureRow[], run: WaivedRun): FailureRow[] {
+  const statuses = new Map(testsOf(run).map(({ id, status }) => [id, status]));
+  return rows.filter(
+    ({ test }) => statuses.get(test) !== "waived" && (run.component === undefined || statuses.has(test)),
+  );
 }
 
 function failureRows(run: WaivedRun): FailureRow[] {

@@ -1,6 +1,7 @@
 import type { Scope } from "../base/generated/judgement";
 import { hasRun } from "../base/tests";
 import { plural } from "../base/text";
+import { testsOf } from "./components";
 import { testCondition } from "./expressions";
 import { slippedOut } from "./source-files";
 import type { Test, WaivedRun } from "./waived-run";
@@ -16,7 +17,14 @@ export interface Examined {
 
 export const WHOLE_RUN: Examined = { scope: { of: "run", examined: 1, kept: 1, unchecked: [] } };
 
-export function selectTests(run: WaivedRun, where: string | undefined, tests = run.tests): readonly Test[] {
+export function selectTests(run: WaivedRun, where: string | undefined, all = run.tests): readonly Test[] {
+  return keptTests(run, where, testsOf(run, all));
+}
+
+export const selectTestsThatRan = (run: WaivedRun, where: string | undefined): readonly Test[] =>
+  keptTests(run, where, testsOf(run).filter(hasRun));
+
+function keptTests(run: WaivedRun, where: string | undefined, tests: readonly Test[]): readonly Test[] {
   if (where === undefined) return tests;
   const keeps = testCondition(where, run);
   return tests.filter((test) => {
@@ -47,7 +55,7 @@ export function examinedTests(kept: readonly Test[], { tests }: WaivedRun): Exam
 
 /** For a gate whose `where` saw only the tests that ran. */
 export function examinedTestsThatRan(kept: readonly Test[], run: WaivedRun): Examined {
-  const all = examinedTests(run.tests, run);
+  const all = examinedTests(testsOf(run), run);
   const whyEmpty = all.whyEmpty ?? (kept.length === 0 ? "`where` kept no test that ran" : undefined);
   return { scope: { ...all.scope, kept: kept.length }, whyEmpty };
 }

@@ -5,6 +5,7 @@ import { asCondition, celValue, compiled, evaluatorOf } from "../cel/evaluate";
 import { STEPS_PER_TEST_OR_STEP } from "../cel/limits";
 import type { CelScope } from "../cel/scopes";
 import type { InFile } from "../facts/in-file";
+import { filesOf, ownersIn } from "./components";
 import { readsField } from "./expressions";
 import type { WaivedRun } from "./waived-run";
 
@@ -34,10 +35,17 @@ export function conditionOn<T extends InFile>(
 ) {
   const expression = compiled(source, scope);
   const evaluate = evaluatorOf(expression, run.budget + count * STEPS_PER_TEST_OR_STEP);
-  const viewOf = viewer((field) => readsField(expression, scope.name, field));
+  const reads = (field: string) => readsField(expression, scope.name, field);
+  const viewOf = viewer(reads);
+  const ownersOf = reads("owners") && ownersIn(run);
+  const placeOf = (item: T, path: string) => ({
+    path,
+    ...(reads("component") && { component: run.components?.ofFile(item, path) ?? item.component ?? "" }),
+    ...(ownersOf && { owners: ownersOf(path) }),
+  });
   const manifest = celValue(run.manifest);
   return (item: T, path = item.path): boolean =>
-    asCondition(evaluate({ [scope.name]: { ...viewOf(item), path }, run: manifest }, path), path);
+    asCondition(evaluate({ [scope.name]: { ...viewOf(item), ...placeOf(item, path) }, run: manifest }, path), path);
 }
 
 /** Throws a `GateError` if the answer for an item depends on how its path was resolved. */
@@ -45,9 +53,10 @@ export function keptBy<T extends InFile>(
   where: string | undefined,
   scope: CelScope,
   viewer: Viewer<T>,
-  items: readonly T[],
+  all: readonly T[],
   run: WaivedRun,
 ): readonly T[] {
+  const items = filesOf(run, all);
   if (where === undefined) return items;
   const keeps = conditionOn(where, scope, viewer, run, items.length);
   return items.filter((item) => {

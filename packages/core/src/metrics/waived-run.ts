@@ -9,6 +9,7 @@ import type { ChangeIndex } from "../facts/change";
 import type { PackFacts } from "../facts/facts";
 import type { Finding } from "../facts/findings";
 import type { HistoryAnswers } from "../facts/history-answers";
+import type { Components } from "../facts/in-components";
 import type { TestPairs } from "../facts/pair-tests";
 
 export type TestStatus = Status | "waived";
@@ -41,6 +42,10 @@ export interface WaivedRun {
   /** In the baseline it is reversed, so that it speaks of the baseline's lines. */
   change?: ChangeIndex;
   history?: HistoryAnswers;
+  components?: Components;
+  /** Set for a gate of one component, which sees only its tests and files. */
+  component?: string;
+  owners?: (path: string) => string[];
   isBaseline?: boolean;
   /** The findings, and the removed or newly skipped tests, that a waiver covers. */
   accepted: ReadonlySet<Finding | Test>;

@@ -42,6 +42,8 @@ function inputsOf({
   unusable_base,
   history,
   change,
+  components,
+  owners,
   rules,
   approvals,
   masked,
@@ -56,6 +58,8 @@ function inputsOf({
     ...(unusable_base && { unusable_base }),
     ...(history && { history }),
     ...(change && { change }),
+    ...(components && { components }),
+    ...(owners && { owners }),
     ...(rules && { rules }),
     ...(approvals && { approvals }),
     ...(masked && { masked }),
@@ -77,8 +81,8 @@ function gateSteps(verdict: GateVerdict, explanation: Explanation | undefined): 
   if (!explanation) throw new Error(`the judgement does not explain gate ${verdict.id}`);
   const { id: gate, op, expected, severity, status, message, error, ...measured } = verdict;
   const { scope } = explanation;
-  // Outputs say which failures are flaky even if the policy uses no history, and a replay would then have none.
-  const listed = explanation.offenders.listed.map(({ known_flaky, failing_since, ...offender }) => offender);
+  // Outputs name flaky failures and owners even if the policy uses neither, and a replay would then not know them.
+  const listed = explanation.offenders.listed.map(({ known_flaky, failing_since, owners, ...offender }) => offender);
   const offenders = { ...explanation.offenders, listed };
   const component = "gate";
   const offending: Step = { component, event: "offenders", outcome: "ok", data: { gate, offenders } };

@@ -60,9 +60,16 @@ export class SourcePaths {
       .sort((a, b) => b.length - a.length);
   }
 
-  /** Resolves the paths of the report at the absolute path `report`, in their order. */
-  resolve(paths: readonly WrittenPath[], report: string): ResolvedPath[] {
-    const folders = [...new Set([...upwardsFrom(report).slice(1), this.root, this.options.cwd])];
+  /** Resolves the paths of the report at the absolute path `report`, in their order. `home` is its component's folder. */
+  resolve(paths: readonly WrittenPath[], report: string, home?: string): ResolvedPath[] {
+    const folders = [
+      ...new Set([
+        ...(home ? [join(this.root, home)] : []),
+        ...upwardsFrom(report).slice(1),
+        this.root,
+        this.options.cwd,
+      ]),
+    ];
     const modules = paths.some(({ path }) => path.endsWith(".go")) ? folders.flatMap(asGoModule) : [];
     const entries = paths.map((path) => ({ given: path, resolved: this.near(path, folders, modules) }));
 

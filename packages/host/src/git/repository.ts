@@ -134,6 +134,14 @@ export class Repository {
     return Boolean(this.text(["--literal-pathspecs", "ls-files", "--", path]));
   }
 
+  /** The files of a commit, or else of the work tree, from the top. */
+  names(commit?: string): string[] {
+    const top = this.at(this.top() ?? this.cwd);
+    if (commit !== undefined) return top.list(["ls-tree", "-r", "-z", "--name-only", commit]);
+    const deleted = new Set(top.list(["ls-files", "-z", "--deleted"]));
+    return top.list(["ls-files", "-z", "-c", "-o", "--exclude-standard"]).filter((name) => !deleted.has(name));
+  }
+
   /** Every file below `cwd` that is tracked or is not ignored, those of submodules too, by its absolute path. */
   files(): string[] {
     return this.list(["ls-files", "-z", "--cached", "--others", "--exclude-standard"])

@@ -11,7 +11,7 @@ import {
 } from "@evidence/core/internal";
 import type { ExitCode } from "../inputs/exit-codes";
 import { shownPath } from "../inputs/walk";
-import type { ReadReport, ReportFile } from "../read-file";
+import type { ReadReport, ReportFile, ReportOwner } from "../read-file";
 import { failureCodesOf, isFailureCode, notExplainedBy } from "./failure-codes";
 
 /** A check that the caller ran. */
@@ -30,17 +30,21 @@ export function recordChecks(
   reports: readonly ReadReport[],
   cwd: string,
   mask: Mask,
+  ownerOf?: (path: string) => ReportOwner | undefined,
 ) {
   const reportAt = new Map(
     reports.flatMap((report) => [...report.files, ...report.copies].map((file) => [file, report] as const)),
   );
   const reportsAt = (files: readonly ReportFile[]) => [...new Set(files.flatMap((file) => reportAt.get(file) ?? []))];
-  const checks = [...ran, ...withOwnIds(exitCodes.map((exitCode) => checkOf(exitCode, cwd, mask)))];
+  const checks = [...ran, ...withOwnIds(exitCodes.map((exitCode) => checkOf(exitCode, cwd, mask, ownerOf)))];
   const covered = new Set(checks.flatMap((check) => check.reports));
   return {
     records: checks.map(({ record, reports: files, explainable }): CheckRecord => {
       const explained_by = explainable && record.outcome === "fail" ? explanationIn(reportsAt(files)) : undefined;
-      return explained_by ? { ...record, explained_by } : record;
+      const components = [
+        ...new Set([...(record.components ?? []), ...files.flatMap(({ owner }) => owner?.name ?? [])]),
+      ];
+      return { ...record, ...(explained_by && { explained_by }), ...(components.length > 0 && { components }) };
     }),
     confirmed: new Set(reports.filter(({ files, copies }) => [...files, ...copies].every((file) => covered.has(file)))),
   };
@@ -58,7 +62,14 @@ function explanationIn(reports: readonly ReadReport[]): CheckRecord["explained_b
   return { failed, broken: failing.length - failed, tests: [...new Set(failing.map(({ id }) => id))].sort() };
 }
 
-function checkOf({ code, file, covers }: ExitCode, cwd: string, mask: Mask): RanCheck {
+function checkOf(
+  { code, file, covers }: ExitCode,
+  cwd: string,
+  mask: Mask,
+  ownerOf?: (path: string) => ReportOwner | undefined,
+): RanCheck {
+  // A runner that crashed leaves only this file to say whose it was.
+  const owner = file && covers.length === 0 ? ownerOf?.(shownPath(file, cwd)) : undefined;
   const path = file && mask(shownPath(file, cwd));
   const slug = path
     ?.replace(/[./]?exit-code$/, "")
@@ -72,6 +83,7 @@ function checkOf({ code, file, covers }: ExitCode, cwd: string, mask: Mask): Ran
       required: true,
       ...outcomeOf(code, covers.length > 0, failureCodes, path),
       exit_code: code,
+      ...(owner && { components: [owner.name] }),
     },
     reports: covers,
     explainable: isFailureCode(code, failureCodes),

@@ -10,6 +10,7 @@ import {
   type Change,
   type CheckRecord,
   type CheckRecords,
+  COMPONENTS,
   COVERAGE,
   type Container,
   containerOf,
@@ -31,6 +32,7 @@ import {
   REPORTS,
   type Run,
   reportOf,
+  type StoredComponents,
   type StoredCoverage,
   type StoredFindings,
   type StoredMutants,
@@ -73,6 +75,7 @@ export interface Contents {
   /** Of the `mutate` checks. */
   mutation: MutationRun[];
   change: Change | undefined;
+  components?: StoredComponents;
   snapshot: Snapshot | undefined;
   /** Attachments, and whatever else the caller adds. */
   extras: readonly Entry[];
@@ -81,14 +84,15 @@ export interface Contents {
 }
 
 /** The files of the pack that hold its evidence besides the tests, by path. */
-function evidenceFiles({ reports, confirmed, coverage, checks, mutation, change, mask }: Contents) {
+function evidenceFiles({ reports, confirmed, coverage, checks, mutation, change, components, mask }: Contents) {
   const ofKind = (kind: Kind) => reports.filter(({ format }) => format.kind === kind);
   const scans = ofKind("findings");
   const files = new Map<string, unknown>();
   if (ofKind("coverage").length > 0) files.set(COVERAGE.path, coverage);
   if (scans.length > 0) {
-    const analyses = scans.map(({ sha256, report: { incomplete, tools, findings } }) => ({
+    const analyses = scans.map(({ sha256, component, report: { incomplete, tools, findings } }) => ({
       sha256,
+      ...(component && { component }),
       ...(incomplete && { incomplete }),
       tools,
       findings: distinctFindings(findings),
@@ -97,13 +101,18 @@ function evidenceFiles({ reports, confirmed, coverage, checks, mutation, change,
   }
   const runs = [
     ...mutation,
-    ...ofKind("mutants").map(({ report: { incomplete, mutants } }) => ({ ...(incomplete && { incomplete }), mutants })),
+    ...ofKind("mutants").map(({ component, report: { incomplete, mutants } }) => ({
+      ...(component && { component }),
+      ...(incomplete && { incomplete }),
+      mutants,
+    })),
   ];
   if (runs.length > 0) files.set(MUTANTS.path, { evidence_mutants: 1, runs } satisfies StoredMutants);
   if (checks.length > 0) files.set(CHECKS.path, { evidence_checks: 1, checks } satisfies CheckRecords);
   if (change) files.set(CHANGE.path, change);
+  if (components) files.set(COMPONENTS.path, components);
   files.set(REPORTS.path, reportIndexOf(reports, confirmed, mask));
-  return maskStrings(files, mask, /^id$/);
+  return maskStrings(files, mask, /^(id|test|components?)$/);
 }
 
 /** The files of the pack, made one at a time. */

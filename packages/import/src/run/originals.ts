@@ -21,7 +21,7 @@ export function reportIndexOf(
   return {
     evidence_reports: 1,
     reports: reports.map((read) => {
-      const { format, sha256, files, copies, labels, report } = read;
+      const { format, sha256, files, copies, labels, component, report } = read;
       // Shards may happen to write the same bytes.
       const shards = files[0]?.allure ? 1 : numberedTwins([...files, ...copies].map(({ path }) => path));
       return {
@@ -30,6 +30,7 @@ export function reportIndexOf(
         sha256,
         files: files.flatMap((file) => names.get(file) ?? []),
         ...(labels && { labels }),
+        ...(component && { component }),
         ...(format.kind === "tests" && { tests: report.tests.length }),
         ...(shards > 1 && { shards }),
         ...(confirmed.has(read) && { confirmed: true }),

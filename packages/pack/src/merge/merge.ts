@@ -20,6 +20,7 @@ import { derive } from "../seal/derive";
 import { millisOf } from "../time";
 import { sealedSha256, writeSealed } from "../zip";
 import { type Collision, planTests } from "./collisions";
+import { markComponent } from "./components";
 import { withoutRepeatedReports } from "./repeats";
 import { placeRoot } from "./root";
 import { loadRules, type Rules, rulesFrom } from "./rules";
@@ -51,6 +52,9 @@ interface VerdictMergeOptions extends Observer, Pick<MergeOptions, "mask"> {
   title?: string;
   /** Gives the change to keep with the merge. It is told whether the sources have one of their own. */
   change?(hasOwn: boolean): Promise<Change | undefined>;
+  componentOf?(path: string): string | undefined;
+  /** Gives more JSON files for the pack, by path, once the sources are in it. */
+  more?(merged: Container): Promise<Map<string, unknown>>;
 }
 
 type Job = VerdictMergeOptions & {
@@ -139,6 +143,7 @@ async function assemble(merged: Assembly, paths: readonly string[], job: Job) {
     return job.finalize ? remembering(container) : container;
   }
   const { sources, skipped } = await selectSources(paths, open, rules, observer);
+  for (const source of sources) source.component = job.componentOf?.(source.path);
   const results = await withResults(sources);
   const counted = job.countsReportsOnce ? await withoutRepeatedReports(results, observer.onWarning) : results;
   const { groups, collisions, discarded } = planTests(counted, rules);
@@ -148,6 +153,8 @@ async function assemble(merged: Assembly, paths: readonly string[], job: Job) {
 
   await placeRoot(merged, sources, { runId, title }, observer);
   await placeTests(merged, sources, groups, observer);
+  for (const source of sources) await markComponent(merged, source);
+  for (const [path, value] of (await job.more?.(merged)) ?? []) merged.put(path, `${JSON.stringify(value)}\n`);
   const change = await job.change?.(merged.index.hasFolder(posix.dirname(CHANGE.path)));
   if (change) merged.put(CHANGE.path, `${JSON.stringify(change)}\n`);
   if (job.mask) await maskFiles(merged, job.mask);

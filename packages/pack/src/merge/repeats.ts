@@ -26,7 +26,7 @@ export async function withoutRepeatedReports(
     const results = new Map(source.results);
     const reports = (await testReportsOf(source)).map((report) => ({
       ...report,
-      holder: getOrAdd(firstHolders, keyOfReport(report), () => source),
+      holder: getOrAdd(firstHolders, keyOfReport({ component: source.component, ...report }), () => source),
     }));
     for (const shared of groupedBy(reports, ({ holder }) => holder)) {
       const [{ holder }] = shared;

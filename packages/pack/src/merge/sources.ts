@@ -29,6 +29,8 @@ export interface SourcePack {
   /** `ended`, else `started`. */
   lastSeen: string;
   time: number;
+  /** The component that claims it. */
+  component?: string;
 }
 
 export interface Skipped {

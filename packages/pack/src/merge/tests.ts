@@ -37,18 +37,22 @@ export async function placeTests(
   const environments = new Map(sources.map((source) => [source.label, ownEnvironment(source, shared)]));
 
   async function place(source: SourcePack, { id, folder }: Group<SourcePack>, to: string): Promise<void> {
-    const { container } = source;
+    const { container, component } = source;
     const environment = environments.get(source.label);
     const from = `tests/${id}`;
     merged.index.addFolder(to);
     for (const path of container.index.foldersUnder(from)) merged.index.addFolder(to + path.slice(from.length));
     for (const path of container.index.filesUnder(from)) {
       const inside = path.slice(from.length);
-      const needsEdit = (environment || folder !== id) && isResultPath(inside, source);
+      const needsEdit = (environment || component || folder !== id) && isResultPath(inside, source);
       const result = needsEdit ? await readResult(source, path) : undefined;
       if (needsEdit && !result) onWarning(`${source.path}: ${path} is not a readable result, so it is copied as it is`);
       const renamed = folder === id ? {} : { test: folder };
-      if (result) merged.put(to + inside, await editYaml(result.text, (it) => moved(it, renamed, environment)));
+      if (result)
+        merged.put(
+          to + inside,
+          await editYaml(result.text, (it) => moved(it, { ...renamed, ...(component && { component }) }, environment)),
+        );
       else merged.borrow(to + inside, container, path);
     }
   }

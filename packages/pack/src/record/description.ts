@@ -19,6 +19,8 @@ export interface TestDescription<Step = StepDescription> {
   report?: string;
   /** Its matrix leg, as in `{os: "linux"}`. */
   labels?: Record<string, string>;
+  /** The component of the policy that its report belongs to. */
+  component?: string;
   duration_ms?: number;
   tags?: string[];
   requirements?: string[];

@@ -52,6 +52,7 @@ const TEST_KEYS = [
   "written_file",
   "report",
   "labels",
+  "component",
   "duration_ms",
   "tags",
   "requirements",

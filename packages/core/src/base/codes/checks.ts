@@ -15,6 +15,10 @@ export const CHECKS_CODES = {
     remedy: "Give each check an id of its own.",
   },
   "checks.unknown_need": { meaning: "`needs` names no check.", remedy: "Name the id of another check in this file." },
+  "checks.unknown_component": {
+    meaning: "`component` names no component of the policy.",
+    remedy: "Add it under `components` in the policy, or remove `component`.",
+  },
   "checks.cycle": {
     meaning: "Checks need each other, so none of them can start.",
     remedy: "Remove one of the `needs`.",

@@ -15,6 +15,22 @@ export const LINT_CODES = {
     remedy: "`evidence metrics` lists the names.",
   },
   "policy.duplicate_gate": { meaning: "Two gates have one id.", remedy: "Give each gate an id of its own." },
+  "policy.unknown_component": {
+    meaning: "`depends_on` names no component.",
+    remedy: "Name another component of this policy.",
+  },
+  "policy.component_cycle": {
+    meaning: "Components depend on each other.",
+    remedy: "Make them one component with the paths of all, or remove one `depends_on`.",
+  },
+  "policy.component_empty": {
+    meaning: "A component's `paths` match no file of the project.",
+    remedy: "Write the paths from the root of the project, or remove the component.",
+  },
+  "policy.report_claimed_twice": {
+    meaning: "A report matches the `reports` of two components.",
+    remedy: "Give each component a folder of its own for its reports, or leave some out with a `!` glob.",
+  },
   "policy.builtin_prefixed": {
     meaning: "`metrics.` stands before a built-in name.",
     remedy: "Drop the `metrics.` prefix.",

@@ -1,0 +1,141 @@
+// The policies' components: whose each report is, and which of them a run holds.
+import { isAbsolute, join, resolve } from "node:path";
+import {
+  type CheckRecord,
+  ComponentMap,
+  canonicalHash,
+  claimedTwice,
+  emptyComponents,
+  globsOf,
+  normalizedGlob,
+  type Policy,
+  type Problem,
+  type StoredComponents,
+  splitGlob,
+  UsageError,
+} from "@evidence/core/internal";
+import { isInside, pathFrom } from "@evidence/host";
+import type { ReportOwner } from "@evidence/import";
+
+/** What a run's own results say of components. */
+export interface Reported {
+  /** The components that have a report. */
+  reports: ReadonlySet<string>;
+  checks: readonly CheckRecord[];
+}
+
+/** What makes a run whole. */
+export interface Completion {
+  components: StoredComponents;
+  /** Those that are carried. */
+  checks: CheckRecord[];
+}
+
+/** @param facts gives the run's own, and is asked only if something is to be carried. */
+export type Complete<Facts> = (own: Reported, facts: () => Promise<Facts>) => Promise<Completion | undefined>;
+
+export interface Monorepo {
+  components: Components;
+  /** Those whose files the change has all deleted. */
+  gone: string[];
+}
+
+const folderOf = (glob: string) => splitGlob(normalizedGlob(glob)).base;
+
+export class Components extends ComponentMap {
+  readonly digest = canonicalHash(this.definitions);
+
+  private constructor(
+    definitions: ComponentMap["definitions"],
+    private readonly cwd: string,
+    readonly root: string,
+    private readonly errorFor: (problem: Problem) => Error,
+  ) {
+    super(definitions);
+  }
+
+  /** Undefined if they have none. @param errorFor may place a problem in the policy's text. */
+  static of(
+    policies: readonly Policy[],
+    cwd: string,
+    root: string,
+    errorFor = ({ message }: Problem): Error => new UsageError(message, "`evidence lint` shows where."),
+  ): Components | undefined {
+    const definitions = new Map(policies.flatMap(({ components = {} }) => Object.entries(components)));
+    for (const { policy, components = {} } of policies)
+      for (const [name, component] of Object.entries(components))
+        if (canonicalHash(component) !== canonicalHash(definitions.get(name)))
+          throw new UsageError(
+            `the component \`${name}\` of \`${policy}\` is another in a later policy`,
+            "Define it alike in both, or judge by one policy at a time.",
+          );
+    return definitions.size > 0 ? new Components(Object.fromEntries(definitions), cwd, root, errorFor) : undefined;
+  }
+
+  /** Takes a path from the working directory. @param declared by the check that wrote the report. */
+  readonly ownerOf = (report: string, declared?: string): ReportOwner | undefined => {
+    const path = pathFrom(this.root, resolve(this.cwd, report));
+    const [name, other] = new Set([...this.claiming(path), ...(declared === undefined ? [] : [declared])]);
+    if (name === undefined) return undefined;
+    if (other !== undefined) throw this.errorFor(claimedTwice(path, name, other));
+    const [first = "!"] = globsOf(this.definitions[name]?.paths);
+    return { name, folder: first.startsWith("!") ? undefined : folderOf(first) };
+  };
+
+  /** Whether an input is where some component's reports go, and so may be empty when they are carried. */
+  holdsReports(input: string): boolean {
+    const path = resolve(this.cwd, input);
+    const globs = this.names.flatMap((name) => globsOf(this.definitions[name]?.reports));
+    const folders = globs.map((glob) => join(this.root, folderOf(glob)));
+    return this.ownerOf(input) !== undefined || folders.some((folder) => isInside(folder, path));
+  }
+
+  /** A component with `reports` must give one, unless a check's failure says why it gave none. */
+  ranIn({ reports, checks }: Reported): string[] {
+    const namesIn = (records: readonly CheckRecord[]) => new Set(records.flatMap(({ components = [] }) => components));
+    const checked = namesIn(checks);
+    const stopped = namesIn(checks.filter(({ starved, outcome }) => starved || outcome === "inconclusive"));
+    return this.names.filter((name) => reports.has(name) || (this.expectsReports(name) ? stopped : checked).has(name));
+  }
+
+  expectsReports(name: string): boolean {
+    return this.definitions[name]?.reports !== undefined;
+  }
+
+  /** The record of a run in which nothing is carried. */
+  recordOf(
+    ran: string[],
+    tree: string | null,
+    whyMissing: (name: string) => string,
+    gone: string[] = [],
+  ): StoredComponents {
+    const known = new Set([...ran, ...gone]);
+    const missing = this.names.filter((name) => this.expectsReports(name) && !known.has(name));
+    return {
+      evidence_components: 1,
+      definitions: this.digest,
+      tree,
+      ran,
+      missing: missing.map((name) => ({ name, reason: whyMissing(name) })),
+      ...(gone.length > 0 && { gone }),
+    };
+  }
+
+  /** For a run that is only read, or is of another commit. With no component's report, it says nothing of them. */
+  asItIs(tree: string | null, gone?: string[]): Complete<unknown> {
+    return async (own) => {
+      const ran = this.ranIn(own);
+      const components = this.recordOf(ran, tree, () => "the run is taken as it is", gone);
+      return ran.length > 0 ? { components, checks: [] } : undefined;
+    };
+  }
+
+  /** The components that hold none of these files, which are given from `top`. */
+  withoutFiles(top: string, files: readonly string[]): string[] {
+    return emptyComponents(this, top === this.root ? files : files.map((path) => this.fromRoot(top, path)));
+  }
+
+  fromRoot(folder: string, path: string): string {
+    return pathFrom(this.root, isAbsolute(path) ? path : join(folder, path));
+  }
+}

@@ -1,0 +1,69 @@
+// `per: component` makes a gate for each component, which sees only that component's tests and files.
+import type { Problem } from "../base/diagnostic";
+import { attempt, GateError } from "../base/gate-error";
+import type { Gate } from "../base/generated/policy";
+import { componentsOf } from "../facts/components";
+import { filesOf, testsOf } from "../metrics/components";
+import { findMetric } from "../metrics/lookup";
+import type { WaivedRun } from "../metrics/waived-run";
+import type { GateEvaluator, KnownCatalog, Outcome } from "./kind";
+import { evaluatorFor } from "./kinds";
+
+/** The gates that a written one stands for. */
+export function gatesFor(gate: Gate, run: WaivedRun): [Gate, GateEvaluator][] {
+  if (!gate.per) return [[gate, evaluatorFor(gate, run)]];
+  return (run.components?.names ?? []).map((component) => {
+    const baseline = run.baseline && { ...run.baseline, run: { ...run.baseline.run, component } };
+    const part = { ...run, component, baseline };
+    const own = evaluatorFor(gate, part);
+    return [
+      { ...gate, id: `${gate.id}.${component}` },
+      { ...own, evaluate: () => evaluate(gate, own, part) },
+    ];
+  });
+}
+
+function evaluate({ versus }: Gate, own: GateEvaluator, run: WaivedRun): Outcome {
+  const outcome = attempt(own.evaluate);
+  if (!(outcome instanceof GateError) && !(outcome.holds && outcome.whyEmpty)) return outcome;
+  const unjudged = (more: Partial<Outcome>): Outcome => ({
+    scope: { of: "run", examined: 0, kept: 0, unchecked: [] },
+    actual: null,
+    trust: "recomputed",
+    holds: true,
+    ...more,
+  });
+  if (componentsOf(run.facts)?.gone?.includes(run.component ?? ""))
+    return unjudged({ note: "The change deletes the component." });
+  if (!(outcome instanceof GateError))
+    return outcome.scope.kept === 0
+      ? { ...outcome, whyEmpty: "the component has nothing that it could check" }
+      : outcome;
+  const before = versus && run.baseline?.run;
+  if (before && isNew(run, before)) return unjudged({ note: "The component is new, so there is nothing to compare." });
+  // Coverage that was there and has gone is never allowed to be empty.
+  if (outcome.code === "verdict.empty_scope" && !hasCoverage(run) && !(run.baseline && hasCoverage(run.baseline.run)))
+    return unjudged({ whyEmpty: "the component has no coverage" });
+  throw outcome;
+}
+
+const hasCoverage = (run: WaivedRun) =>
+  run.facts.coverage.state === "read" && filesOf(run, run.facts.coverage.value).length > 0;
+
+const hasResults = (run: WaivedRun) => testsOf(run).length > 0 || hasCoverage(run);
+
+/** A baseline that only lacks it would let anything pass, so the change must bring files of it. */
+const isNew = (run: WaivedRun, before: WaivedRun) =>
+  hasResults(run) &&
+  !hasResults(before) &&
+  filesOf(run, run.change?.recorded.files ?? []).some(({ status }) => status === "added" || status === "renamed");
+
+export function perProblems({ per, metric: name }: Gate, hasComponents: boolean, catalog: KnownCatalog): Problem[] {
+  const problem = (message: string, hint: string): Problem[] => [
+    { code: "policy.schema", path: ["per"], message, hint },
+  ];
+  if (!per) return [];
+  if (!hasComponents) return problem("the policy has no components", "Add `components`, or remove `per`.");
+  const metric = findMetric(name ?? "", catalog ?? undefined);
+  return metric && !metric.where ? problem(`\`${name}\` is of the whole run`, "Remove `per`.") : [];
+}

@@ -1,0 +1,62 @@
+// What a verdict says of the components, and the rule that none may be missing.
+import { sum } from "../base/folds";
+import { GateError } from "../base/gate-error";
+import type { ComponentSummary } from "../base/generated/judgement";
+import type { Verdict } from "../base/generated/verdict";
+import { isFailing } from "../base/tests";
+import { firstFew } from "../base/text";
+import { componentsOf } from "../facts/components";
+import type { PackFacts } from "../facts/facts";
+import type { Components } from "../facts/in-components";
+import type { WaivedRun } from "../metrics/waived-run";
+
+const sourcesIn = ({ coverage }: PackFacts, name: string, components: Components) =>
+  coverage.state === "read" ? components.files(name, coverage.value) : [];
+
+/** A pack that was made with no policy does not say which ran, so its tests and files do. */
+function ranIn(facts: PackFacts, components: Components): string[] {
+  const stored = componentsOf(facts);
+  const ran = new Set(stored?.ran);
+  return components.names.filter((name) =>
+    stored ? ran.has(name) : components.tests(name, facts.tests).length + sourcesIn(facts, name, components).length > 0,
+  );
+}
+
+export function componentsRecord(facts: PackFacts, components: Components | undefined): Verdict["components"] {
+  const { carried, ran = [] } = componentsOf(facts) ?? {};
+  if (!components && !carried) return undefined;
+  return { ran: components ? ranIn(facts, components) : ran, ...(carried && { carried }) };
+}
+
+export function missingComponents({ facts, components }: WaivedRun): GateError | undefined {
+  if (!components) return undefined;
+  const stored = componentsOf(facts);
+  const reasons = new Map(stored?.missing.map(({ name, reason }) => [name, reason]));
+  const known = new Set([...ranIn(facts, components), ...(stored?.carried?.components ?? []), ...(stored?.gone ?? [])]);
+  const [first, ...others] = components.names.filter(
+    (name) => reasons.has(name) || (components.definitions[name]?.reports !== undefined && !known.has(name)),
+  );
+  if (first === undefined) return undefined;
+  const why = reasons.has(first) ? `, and cannot be carried: ${reasons.get(first)}` : "";
+  const more = others.length > 0 ? `. Also missing: ${firstFew(others)}` : "";
+  return new GateError("verdict.component_missing", `the component \`${first}\` has no reports${why}${more}`);
+}
+
+export function summariesOf({ facts, tests, baseline }: WaivedRun, components: Components): ComponentSummary[] {
+  const carried = new Set(componentsOf(facts)?.carried?.components);
+  function coverageIn(run: PackFacts | undefined, name: string): number | null {
+    const lines = run ? sourcesIn(run, name, components).map((source) => source.lines) : [];
+    const total = sum(lines.map((tally) => tally.total));
+    return total > 0 ? sum(lines.map(({ covered }) => covered)) / total : null;
+  }
+  return components.names
+    .map((name) => ({
+      name,
+      carried: carried.has(name),
+      tests: components.tests(name, tests).length,
+      failing: components.tests(name, tests).filter(isFailing).length,
+      coverage: coverageIn(facts, name),
+      baseline_coverage: coverageIn(baseline?.run.facts, name),
+    }))
+    .filter((summary) => summary.tests > 0 || summary.coverage !== null);
+}
