@@ -20,7 +20,7 @@ const MAY_IMPORT = {
 const LAYERS = {
   core: ["base", "cel", "read", "facts", "earlier-releases", "metrics", "gates", "judge", "trace", "node"],
   host: ["files", "secrets", "process", "forge", "git"],
-  cli: ["options", "pipeline", "api", "commands"],
+  cli: ["options", "pipeline", "agents", "api", "commands"],
 };
 
 const IN_THE_PAGE = "^packages/report/src/(html/browser/|html/row\\.ts$|wording/numbers\\.ts$)";

@@ -293,6 +293,9 @@ importers:
       fast-string-width:
         specifier: ^3.0.2
         version: 3.0.2
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
 
   packages/conformance:
     devDependencies:

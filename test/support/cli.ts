@@ -11,7 +11,7 @@ export const BIN = join(ROOT, "packages/cli/dist/bin.cjs");
 /** The environment of a machine that is not a CI runner, so that results do not depend on where the tests run. */
 export const PLAIN_ENV = Object.fromEntries(
   Object.entries(process.env).filter(
-    ([name]) => !/^(CI$|CI_|GITHUB_|GITLAB_|EVIDENCE_|FORCE_COLOR|VITEST|NODE_EXTRA_CA_CERTS)/.test(name),
+    ([name]) => !/^(CI$|CI_|CLAUDE_|GITHUB_|GITLAB_|EVIDENCE_|FORCE_COLOR|VITEST|NODE_EXTRA_CA_CERTS)/.test(name),
   ),
 );
 

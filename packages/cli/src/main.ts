@@ -16,6 +16,7 @@ const COMMANDS: { [Name in CommandName]: () => Promise<{ default: Command<Name> 
   verdict: () => import("./commands/verdict"),
   run: () => import("./commands/run"),
   init: () => import("./commands/init"),
+  hook: () => import("./commands/hook"),
   history: () => import("./commands/history"),
   comment: () => import("./commands/comment"),
   metrics: () => import("./commands/metrics"),

@@ -13,6 +13,7 @@ const CALLS = {
   verdict: ["failing-reports --report html=a.html", 1, "FAIL"],
   run: ["-- node --version", 0, "PASS"],
   init: ["", 0, "evidence.policy.yaml"],
+  hook: ["claude", 0, "not a JSON object"],
   history: ["history", 0, "runs"],
   comment: ["--help", 0, "--comment-file"],
   metrics: ["reports", 0, "coverage.lines"],

@@ -1,3 +1,5 @@
+export { blockersLine, briefOfError } from "./correction";
+export { MAX_BRIEF_BYTES } from "./limits";
 export type { RenderContext } from "./output";
 export { OUTPUT_FORMATS, type OutputFormat, render } from "./render";
 export { table } from "./table";

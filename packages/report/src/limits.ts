@@ -16,8 +16,8 @@ export const MAX_ANNOTATIONS = 10;
 /** Ranges of lines that are written after a file's name. */
 export const MAX_RANGES = 12;
 
-/** The correction brief is always shorter. */
-export const CORRECTION_BYTES = 32_768;
+/** The correction brief is shorter, as an agent cuts what a hook says at about 10,000 characters. */
+export const MAX_BRIEF_BYTES = 9000;
 
 /** Of all the screenshots and attachments in one HTML report, before base64. */
 export const MAX_EMBEDDED_BYTES = 20 * 2 ** 20;

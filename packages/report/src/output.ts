@@ -30,7 +30,9 @@ export interface RenderContext {
   pullRequestHead?: string;
   /** What the correction brief says to run after a fix. */
   rerunCommand?: string;
-  /** The most characters that the Markdown may have. Detail is cut to fit, and it says so. */
+  /** The file that holds what the correction brief leaves out. */
+  wholeBrief?: string;
+  /** The most characters that the Markdown or the correction brief may have. Detail is cut to fit, and it says so. */
   maxLength?: number;
   /** Whether the terminal output has colours. */
   color?: boolean;

@@ -28,8 +28,6 @@ import { lintCommand } from "./checks/command";
 import { type ChecksDocument, isChecksDocument, type WrittenCheck, type WrittenProtection } from "./generated/checks";
 import { MAX_CHECKS } from "./limits";
 
-export const CHECKS_FILE = "evidence.checks.yaml";
-
 /** @param components those of the policy, if it has any. */
 export const lintChecks = (content: Content, source: string, components?: readonly string[]): Diagnostic[] =>
   read(content, source, components).diagnostics;

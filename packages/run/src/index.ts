@@ -1,5 +1,6 @@
+export { CHECKS_FILE } from "@evidence/host";
 export { type Check, type Checks, type FinishedCheck, type Protection, reportingChecks, reportsOf } from "./check";
-export { CHECKS_FILE, lintChecks, loadChecks } from "./checks-file";
+export { lintChecks, loadChecks } from "./checks-file";
 export { differingDependencies } from "./dependencies";
 export { fixLoop, type Pass } from "./fix/loop";
 export { FixersWork } from "./fix/memory";
@@ -12,9 +13,11 @@ export {
 } from "./fix/protected";
 export { importRun } from "./import-run";
 export { formatAsProject, type Starter, starterChecks } from "./init";
+export { HOOKS } from "./init/checks-text";
 export { type Value, yamlLines } from "./init/yaml";
 export { differingKeys } from "./keys";
-export { LOOP_VARIABLE, makeOwnFolder, OutputFolder, PACK_NAME } from "./output-folder";
+export { lockFolder } from "./lock";
+export { LOOP_VARIABLE, makeOwnFolder, OutputFolder } from "./output-folder";
 export { findDeclared } from "./reports";
 export { type CheckRun, type RunContext, runChecks } from "./run-checks";
 export { oneCommand } from "./typed-command";

@@ -9,6 +9,7 @@ import {
   isInside,
   isOutputFolder,
   isResultFile,
+  PACK_NAME,
   parseGlob,
   pathFrom,
   SUPERSEDED,
@@ -16,8 +17,6 @@ import {
   walk,
 } from "@evidence/host";
 import { isLockName, lockFolder } from "./lock";
-
-export const PACK_NAME = "run.evidence";
 
 /** Tells a fixer where the loop writes, so that an `evidence run` of its own keeps clear of that. */
 export const LOOP_VARIABLE = "EVIDENCE_LOOP_DIR";

@@ -131,7 +131,7 @@ function lackOf(repository: Repository): Initialized["lacks"] {
 }
 
 /** Beside the project's policy, if it already has one of another kind. */
-function pullRequestFile(): string {
+export function pullRequestFile(): string {
   const isTaken = existsSync(POLICY_FILE) && !readFileSync(POLICY_FILE, "utf8").includes(`policy: ${PULL_REQUEST_ID}`);
   return isTaken ? `${PULL_REQUEST_ID}.policy.yaml` : POLICY_FILE;
 }

@@ -1,23 +1,36 @@
+import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { printable } from "@evidence/core/internal";
-import { Interrupt, interruptible } from "@evidence/host";
-import { type Initialized, init } from "../api/init";
+import { CHECKS_FILE, Interrupt, interruptible } from "@evidence/host";
+import { agentNamed } from "../agents/agents";
+import { planHook } from "../agents/install";
+import { hasChecks } from "../agents/project";
+import { type Initialized, init, pullRequestFile } from "../api/init";
+import type { Options } from "../options/options";
 import { POLICY_FILE } from "../options/table";
 import { defineCommand } from "./command";
 import { commandLine, listeners, note, print } from "./console";
 
 const MOST_NAMED = 6;
 
+const COMMIT_FOR_CI = "Commit these files to the default branch. Its runs are the baselines of pull requests.";
+const COMMIT_FOR_AGENT =
+  "Commit these files to the default branch. The agent's work is judged by the rules that are there.";
+
 export default defineCommand<"init">({
   args: "",
   summary: "Write a first policy and checks file that fit this project",
-  examples: ["evidence init", "evidence init --pull-request", "evidence init --ci github"],
+  examples: [
+    "evidence init",
+    "evidence init --pull-request",
+    "evidence init --ci github",
+    "evidence init --agent claude",
+  ],
 
   async run({ options }) {
     try {
-      const written = await interruptible((signal) => init({ ...options, ...listeners, signal, onOutput: note }));
-      const next = options.ci ? stepsToCi(written) : `Next: ${nextStep(written, options.pullRequest)}`;
-      print(printable([...written.lines, "", next].join("\n")));
+      const { lines, next } = await (options.agent === undefined ? setUp(options) : setUpFor(options.agent, options));
+      print(printable([...lines, "", next].join("\n")));
       return 0;
     } catch (error) {
       if (!(error instanceof Interrupt)) throw error;
@@ -27,10 +40,28 @@ export default defineCommand<"init">({
   },
 });
 
-function stepsToCi({ todo }: Initialized): string {
-  const last = "Commit these files to the default branch. Its runs are the baselines of pull requests.";
-  return ["Next:", ...[...todo, last].map((step) => `- ${step}`)].join("\n");
+const write = (options: Options<"init">) =>
+  interruptible((signal) => init({ ...options, ...listeners, signal, onOutput: note }));
+
+async function setUp(options: Options<"init">) {
+  const written = await write(options);
+  const next = options.ci ? steps([...written.todo, COMMIT_FOR_CI]) : `Next: ${nextStep(written, options.pullRequest)}`;
+  return { lines: written.lines, next };
 }
+
+/** A project that has its checks gets only the hook, unless more is asked for. */
+async function setUpFor(agent: string, options: Options<"init">) {
+  const asksForMore = options.pullRequest || options.ci !== undefined;
+  const pullRequest = asksForMore || !existsSync(POLICY_FILE) || existsSync(pullRequestFile());
+  const hook = await planHook(agentNamed(agent), pullRequest ? pullRequestFile() : POLICY_FILE);
+  const written = asksForMore || !hasChecks(".") ? await write({ ...options, pullRequest }) : { lines: [], todo: [] };
+  const lines = [...written.lines, ...hook.write()];
+  hook.warnings.forEach(listeners.onWarning);
+  const checks = hasChecks(".") ? [] : [`Write ${CHECKS_FILE}, which says what the hook runs.`];
+  return { lines, next: steps([...checks, ...written.todo, ...hook.todo, COMMIT_FOR_AGENT]) };
+}
+
+const steps = (todo: string[]) => ["Next:", ...todo.map((step) => `- ${step}`)].join("\n");
 
 function nextStep({ reports, policyFile, hasChecks, lacks, trunk }: Initialized, pullRequest?: boolean): string {
   if (reports.length === 0 && !hasChecks)

@@ -29,7 +29,7 @@ export const DEFAULT_PASSES = 3;
 
 // biome-ignore format: a list
 export type CommandName =
-  | "verdict" | "run" | "init" | "history" | "comment" | "metrics" | "lint" | "import" | "validate"
+  | "verdict" | "run" | "init" | "hook" | "history" | "comment" | "metrics" | "lint" | "import" | "validate"
   | "finalize" | "merge" | "index" | "test" | "backtest" | "compare" | "verify" | "keygen";
 
 /**
@@ -123,6 +123,9 @@ export const OPTIONS = {
   Options: [
     option("pullRequest", toggle, ["init"], "Gate what a change adds, in place of the whole project"),
     option("ci", text("system"), ["init"], "As --pull-request, with a workflow that runs it: github or gitlab"),
+    option("agent", text("name"), ["init"], "Add a stop hook for a coding agent: claude, codex or cursor"),
+    option("project", text("dir"), ["hook"], "The project's folder, from the repository's top; by default the outermost with a checks file"),
+    option("policies", list("file"), ["hook"], `The policy; by default ${POLICY_FILE}`, "-p, --policy"),
     option("noTry", toggle, ["init"], "Do not run the checks once to see that they work"),
     option("job", text("name"), ["history"], "Only this job; by default every one"),
     option("catalog", text("file"), ["lint"], "The catalog that `metrics.*` and `requires` are checked against"),

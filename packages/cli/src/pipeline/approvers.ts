@@ -9,6 +9,7 @@ import { RulesCommit } from "./rules-commit";
 
 interface Asking extends Machine {
   options: Options<"verdict" | "run">;
+  isAgents?: boolean;
   base(): Base;
   warn(text: string): void;
 }
@@ -27,16 +28,16 @@ export class Approvers {
 
   /** The first answer stands, as it may have decided whose rules judge. */
   readonly ask = once(async (): Promise<Approval[]> => {
-    const { options, ownEnv } = this.asking;
+    const { options, ownEnv, isAgents } = this.asking;
     const mayKnow = isPullRequest(ownEnv) || isDefaultBranchPush(ownEnv);
-    if (mayKnow && hasForgeToken(ownEnv) && !options.fix) this.ofForge = await this.fromForge();
+    if (mayKnow && hasForgeToken(ownEnv) && !options.fix && !isAgents) this.ofForge = await this.fromForge();
     return this.known();
   });
 
   /** To be called if a gate is left waiting for a person. */
   explainSilence(): void {
-    const { options, ownEnv, warn } = this.asking;
-    if (!isPullRequest(ownEnv) || hasForgeToken(ownEnv) || options.fix) return;
+    const { options, ownEnv, isAgents, warn } = this.asking;
+    if (!isPullRequest(ownEnv) || hasForgeToken(ownEnv) || options.fix || isAgents) return;
     warn("approvals cannot be read without a token. Give this step GITHUB_TOKEN, or on GitLab GITLAB_TOKEN.");
   }
 

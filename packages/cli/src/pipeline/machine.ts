@@ -1,6 +1,9 @@
 import type { Mask } from "@evidence/core/internal";
 import { type Env, FORGE_TOKENS, maskerFor, Repository } from "@evidence/host";
 
+/** Tells each check the folder whose run it is part of. */
+export const CHECKING_VARIABLE = "EVIDENCE_CHECKING";
+
 /** Where a command runs. It is read from the process here, once. */
 export interface Machine {
   cwd: string;

@@ -1,6 +1,7 @@
 // The passes of `evidence run`: one or, with a fixer, as many as it takes.
 import { join, resolve } from "node:path";
 import { type CheckRecord, combinedExitCode, UsageError } from "@evidence/core/internal";
+import { PACK_NAME } from "@evidence/host";
 import type { OutputFolder } from "@evidence/run";
 import { DEFAULT_PASSES, DEFAULT_TIMEOUT } from "../options/table";
 import type { Judged } from "./examine";
@@ -32,7 +33,7 @@ export async function inPasses(plan: Plan, { checks }: Resolved, runPass: RunPas
     const last = await runPass({ directory: plan.directory, pack: options.pack });
     return { last, exitCode: combinedExitCode(verdictsOf(last)) };
   }
-  const { fixLoop, LOOP_VARIABLE, PACK_NAME } = await import("@evidence/run");
+  const { fixLoop, LOOP_VARIABLE } = await import("@evidence/run");
   const { work, protect } = checks;
 
   async function pass(out: OutputFolder, number?: number) {

@@ -27,6 +27,8 @@ export interface Request extends Checked<"verdict" | "run"> {
   inputs: readonly string[];
   /** Keeps the printed output of tests, for a caller that may render the page. */
   keepOutput?: boolean;
+  /** The work is a coding agent's: the base's rules judge it, and no approval counts. */
+  isAgents?: boolean;
   /** The library has none, and prints nothing. */
   terminal?: Terminal;
 }
@@ -61,18 +63,18 @@ export interface Plan extends Request, Machine {
 }
 
 export async function planFor(request: Request): Promise<Plan> {
-  const { command, inputs, options } = request;
+  const { command, inputs, options, isAgents } = request;
   const machine = thisMachine(options.sign);
   const { cwd, env } = machine;
   const warn = (text: string) => options.onWarning?.(machine.mask(text));
   const project = once(() => machine.repository.at(rootOf({ ...options, cwd })));
   const base = once(() => findBase(project(), options.base));
   const localBase = once(() => orLocalBase(base(), project()));
-  const approvers = new Approvers({ ...machine, options, base, warn });
+  const approvers = new Approvers({ ...machine, options, isAgents, base, warn });
   const { policies, ...rules } =
     command === "metrics"
       ? { policies: NO_POLICIES }
-      : await chooseRules({ ...machine, command, options, base, localBase, approvers, warn });
+      : await chooseRules({ ...machine, command, options, isAgents, base, localBase, approvers, warn });
   const run = command === "run" ? await import("@evidence/run") : undefined;
   const folder = run && new run.OutputFolder(options.out ?? DEFAULT_OUT, env);
   const directories = folder ? [folder.path] : directoriesOf(request);

@@ -1,7 +1,24 @@
 // Whose rules judge, and what they are compared with. A change cannot judge itself.
-import { type CheckRecord, type Rules, UsageError, uncomparedRulesRecord, valueAt } from "@evidence/core/internal";
-import { type Base, defaultFile, isFile, isPullRequest, readWritten, spellingsOf } from "@evidence/host";
-import type { Checks } from "@evidence/run";
+import { join } from "node:path";
+import {
+  type CheckRecord,
+  decodeLossy,
+  type Rules,
+  UsageError,
+  uncomparedRulesRecord,
+  valueAt,
+} from "@evidence/core/internal";
+import {
+  type Base,
+  defaultFile,
+  foldersToTop,
+  isFile,
+  isPullRequest,
+  pathFrom,
+  readWritten,
+  spellingsOf,
+} from "@evidence/host";
+import type { Checks, Protection } from "@evidence/run";
 import type { Options } from "../options/options";
 import { DEFAULT_TIMEOUT } from "../options/table";
 import type { Approvers } from "./approvers";
@@ -28,6 +45,7 @@ export interface HeldRules {
 interface Choosing extends Machine {
   command: "verdict" | "run";
   options: Pick<Options<"verdict" | "run">, "policies" | "rulesFrom" | "checks" | "base" | "root">;
+  isAgents?: boolean;
   base(): Base;
   localBase(): Base;
   approvers: Approvers;
@@ -48,7 +66,7 @@ export async function chooseRules(choosing: Choosing): Promise<ChosenRules> {
 async function heldToCommit(policies: Policies, choosing: Choosing): Promise<ChosenRules> {
   const { command, options, repository, env, approvers } = choosing;
   const isStrict = options.rulesFrom !== undefined;
-  const isProposed = !isStrict && isPullRequest(env);
+  const isProposed = !isStrict && (choosing.isAgents || isPullRequest(env));
   if (isStrict ? !policies.commit : command !== "run" && !isProposed) return { policies };
 
   const checksFiles = command === "run" ? await checksFilesOf(options.checks) : [];
@@ -79,6 +97,7 @@ async function heldToCommit(policies: Policies, choosing: Choosing): Promise<Cho
     .flatMap(({ reading }) => valueAt(reading, "catalog"))
     .filter((path) => typeof path === "string");
   const protect = declared.flatMap(({ protect }) => protect);
+  if (command === "run") protect.push(...(await editedHooks(commit, choosing)));
   const differences = await comparison.ofRules([...documents, ...catalogs], texts);
 
   const held = (source: Rules["source"]): HeldRules => ({
@@ -103,6 +122,19 @@ async function heldToCommit(policies: Policies, choosing: Choosing): Promise<Cho
     },
     held: held(ofBase ? "base" : "work tree"),
   };
+}
+
+/** The settings that start our hook in the commit are rules too, whether or not a checks file protects them. */
+async function editedHooks({ files }: RulesCommit, { cwd }: Choosing): Promise<Protection[]> {
+  const { HOOKS } = await import("@evidence/run");
+  return foldersToTop(cwd).flatMap((folder) =>
+    HOOKS.flatMap((entry) => {
+      const { files: name, keys } = typeof entry === "string" ? { files: entry, keys: undefined } : entry;
+      const path = pathFrom(cwd, join(folder, name));
+      const before = ["changed", "deleted"].includes(files.compare(path)) ? files.read(path) : undefined;
+      return before && /\bevidence'? hook\b/.test(decodeLossy(before)) ? { files: [path], keys } : [];
+    }),
+  );
 }
 
 function rulesOf(commit: string, source: Rules["source"], differences: Differences): Rules {

@@ -4,6 +4,7 @@ import { scratchFolder, type Tree } from "@evidence/host";
 import { reportReader } from "@evidence/import";
 import { type CheckRun, importRun, type RunContext } from "@evidence/run";
 import type { Components } from "./components";
+import { CHECKING_VARIABLE } from "./machine";
 import type { Plan } from "./plan";
 import { readingIn } from "./reading";
 
@@ -17,6 +18,7 @@ export function contextIn(plan: Plan, tree: Tree) {
   setMaxListeners(0, signal);
   return {
     ...tree,
+    env: { ...tree.env, [CHECKING_VARIABLE]: plan.cwd },
     repository,
     readRules: policies.read,
     readReports: reportReader(readingIn(tree, plan)),

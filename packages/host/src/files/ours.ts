@@ -5,6 +5,11 @@ import { basename, join } from "node:path";
 /** Where `evidence run` writes, unless it is told otherwise. */
 export const DEFAULT_OUT = ".evidence";
 
+/** The sealed run there. */
+export const PACK_NAME = "run.evidence";
+
+export const CHECKS_FILE = "evidence.checks.yaml";
+
 /** Ends the name of a result that a later run has set aside. */
 export const SUPERSEDED = ".superseded";
 

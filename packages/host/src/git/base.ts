@@ -56,6 +56,12 @@ const TRUNKS = [
   ...["remotes/origin", "heads"].flatMap((place) => ["main", "master", "trunk"].map((name) => `refs/${place}/${name}`)),
 ];
 
+/** The full name of the main branch: origin's, if the clone knows that. */
+export function trunkOf(repository: Repository): string | undefined {
+  const present = repository.text(["for-each-ref", "--format=%(refname)", ...TRUNKS])?.split("\n");
+  return TRUNKS.find((name) => present?.includes(name));
+}
+
 /**
  * For a person's own checkout, if `findBase` found none: where HEAD left the main branch, which on that branch is HEAD.
  * In CI that would pass whatever was pushed there.
@@ -63,7 +69,7 @@ const TRUNKS = [
 export function orLocalBase(base: Base, repository: Repository): Base {
   const { env } = repository;
   if (base.commit !== null || base.error || base.fetch || env.CI || ciOf(env)) return base;
-  const trunk = TRUNKS.find((name) => repository.commit(name));
+  const trunk = trunkOf(repository);
   const local = trunk === undefined ? base : findBase(repository, trunk);
   return local.commit === null ? base : local;
 }

@@ -16,7 +16,8 @@ const GUARDS: Protected[] = [
   "{,.github/,.gitlab/,docs/}CODEOWNERS",
 ];
 
-const HOOKS: Protected[] = [
+/** Where coding agents are given their hooks. */
+export const HOOKS: Protected[] = [
   { files: ".claude/settings.json", keys: ["hooks", "disableAllHooks"] },
   ".cursor/hooks.json",
   ".codex/hooks.json",

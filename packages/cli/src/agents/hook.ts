@@ -1,0 +1,101 @@
+// Whether an agent may stop. Most stops are of work that has been judged, so the pipeline is loaded only for the others.
+import { clip, isUserFixable, messageOf, UsageError, withoutKeys } from "@evidence/core/internal";
+import { briefOfError, oneLine } from "@evidence/report";
+import { CHECKING_VARIABLE, type Machine, thisMachine } from "../pipeline/machine";
+import type { Agent } from "./agents";
+import type { StopEvent } from "./event";
+import type { Judging } from "./judge";
+import { type Conversation, type Judged, Memory } from "./memory";
+import { baseOf, type Project, projectOf } from "./project";
+import { Work } from "./work";
+
+const MOST_REFUSALS = 3;
+const MAX_ERROR_LENGTH = 2000;
+
+const UNCHANGED =
+  "No file has changed since this was judged, so the checks were not run again. If the cause was outside the files, run the command above, and your next stop is judged anew.";
+const LAST_REFUSAL =
+  "This is the last refusal. If you cannot put it right, tell the user that the gate does not pass, and why.";
+
+export interface Stop extends Pick<Judging, "agent" | "options"> {
+  event: StopEvent;
+}
+
+/** With neither, the agent stops in silence. */
+export interface Answer {
+  /** Sends the agent back to work. */
+  refusal?: string;
+  /** For its user, as it stops. */
+  notice?: string;
+}
+
+/** It never throws: what went wrong is a refusal too. */
+export async function answerTo(stop: Stop): Promise<Answer> {
+  const { agent, event, options } = stop;
+  if (event.isCutShort) return {};
+  try {
+    const machine = thisMachine();
+    const project = projectOf(agent, event, machine, options.project);
+    // An agent that a check starts, such as a reviewer, would wait for the run that waits for it.
+    if (machine.env[CHECKING_VARIABLE] === project.folder) return {};
+    const memory = new Memory(machine.repository.at(project.top), project.folder);
+    const id = [agent.name, event.conversation];
+    const conversation = memory.conversation(id);
+    const judged = await judgeWork(stop, machine, project, memory, conversation).catch(troubleOf);
+    const answer = decide(judged, conversation);
+    await memory.keepConversation(id, conversation);
+    return answer;
+  } catch (error) {
+    // Refusals cannot be counted, so the agent's own word keeps them from going on for ever.
+    const { brief, summary } = troubleOf(error);
+    return event.followsRefusal ? { notice: `evidence: ${summary}` } : { refusal: `${brief}\n${LAST_REFUSAL}` };
+  }
+}
+
+/** Undefined if there is no work. It notes the base in the conversation. */
+async function judgeWork(
+  { agent, event, options }: Stop,
+  machine: Machine,
+  project: Project,
+  memory: Memory,
+  conversation: Conversation,
+): Promise<Judged | undefined> {
+  if (event.mistake) throw event.mistake;
+  const repository = machine.repository.at(project.top);
+  const head = repository.head();
+  let work: Work | undefined;
+  if (head) {
+    conversation.base = baseOf(repository, head, event, conversation.base);
+    work = new Work(repository, project, { base: conversation.base, head }, options.policies);
+    if (work.files.size === 0) return undefined;
+    const known = work.judgedIn(memory);
+    if (known) return { ...known, brief: `${known.brief}\n${UNCHANGED}\n` };
+  }
+  return (await import("./judge")).judge({ agent, options, project, memory, work });
+}
+
+/** It brings the conversation up to date. */
+function decide(judged: Judged | undefined, conversation: Conversation): Answer {
+  const { refusals = 0 } = conversation;
+  conversation.refusals = 0;
+  if (!judged || judged.result === "pass") return {};
+  // An agent cannot approve. It is told once, so that it can undo what its task does not need.
+  if (judged.review && judged.review === conversation.review)
+    return { notice: `evidence: needs-operator: a person must review this work. ${judged.summary}` };
+  if (refusals >= MOST_REFUSALS)
+    return { notice: `evidence: needs-operator: the gate does not pass after three refusals. ${judged.summary}` };
+  conversation.refusals = refusals + 1;
+  conversation.review = judged.review ?? conversation.review;
+  return { refusal: conversation.refusals < MOST_REFUSALS ? judged.brief : `${judged.brief}\n${LAST_REFUSAL}` };
+}
+
+function troubleOf(error: unknown): Judged {
+  const message = isUserFixable(error) ? messageOf(error) : `internal error: ${messageOf(error)}`;
+  const hint = error instanceof UsageError ? error.hint : undefined;
+  const text = clip(thisMachine().mask(withoutKeys(hint ? `${message}. ${hint}` : message)), MAX_ERROR_LENGTH);
+  return {
+    result: "errored",
+    brief: briefOfError(text),
+    summary: `The work could not be judged: ${oneLine(text, MAX_ERROR_LENGTH)}`,
+  };
+}

@@ -1,0 +1,93 @@
+// What the hook keeps between stops. It is in git's own folder, which no commit holds and `git clean` leaves alone.
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { isRecord, tryJson, type VerdictResult } from "@evidence/core/internal";
+import { writeFileAtomic } from "@evidence/core/node/internal";
+import { DEFAULT_OUT, isFile, PACK_NAME, type Repository } from "@evidence/host";
+
+/** What came of judging the work. */
+export interface Judged {
+  result: VerdictResult;
+  /** For the agent. */
+  brief: string;
+  /** One line for its user. */
+  summary: string;
+  /** Stands for all that is to be reviewed, if nothing else is wrong. */
+  review?: string;
+  /** Set if the fault may lie in the commits and not in the files: the last of them. */
+  head?: string;
+}
+
+export interface Conversation {
+  /** In a row. */
+  refusals?: number;
+  base?: string;
+  /** The `review` that the agent has been told of. */
+  review?: string;
+}
+
+interface Trees {
+  /** When the pack of the hook's last run was written. */
+  packTime?: number;
+  /** The latest last. */
+  judged?: [key: string, judged: Judged][];
+}
+
+const MOST_TREES = 20;
+const KEPT_MS = 14 * 86_400_000;
+
+export const keyOf = (value: unknown): string =>
+  createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 32);
+
+export class Memory {
+  readonly folder: string;
+  private readonly pack: string;
+
+  /** @param project absolute. */
+  constructor(repository: Repository, project: string) {
+    const git = repository.text(["rev-parse", "--absolute-git-dir"]);
+    this.folder = git ? join(git, "evidence", `hook-${keyOf(project)}`) : join(tmpdir(), `evidence-${keyOf(project)}`);
+    this.pack = join(project, DEFAULT_OUT, PACK_NAME);
+  }
+
+  conversation(id: unknown): Conversation {
+    return this.read(keyOf(id));
+  }
+
+  keepConversation(id: unknown, conversation: Conversation): Promise<void> {
+    return this.write(keyOf(id), conversation);
+  }
+
+  /** By the key of each tree. Whoever ran the checks since may have mended something outside git, so then only passes stand. */
+  trees(): Map<string, Judged> {
+    const { packTime, judged = [] }: Trees = this.read("trees");
+    const isLatest = packTime === this.packTime();
+    return new Map(judged.filter(([, { result }]) => isLatest || result === "pass"));
+  }
+
+  /** To be called after each run, by the one hook that holds the folder's lock. */
+  async keepTrees(trees: ReadonlyMap<string, Judged>): Promise<void> {
+    for (const path of readdirSync(this.folder).map((name) => join(this.folder, name)))
+      if (Date.now() - (timeOf(path) ?? 0) > KEPT_MS) rmSync(path, { force: true });
+    await this.write("trees", { packTime: this.packTime(), judged: [...trees].slice(-MOST_TREES) } satisfies Trees);
+  }
+
+  private packTime(): number | undefined {
+    return timeOf(this.pack);
+  }
+
+  /** A file that is damaged costs one more run. */
+  private read(name: string): object {
+    const path = join(this.folder, `${name}.json`);
+    const value = isFile(path) && tryJson(readFileSync(path, "utf8"));
+    return isRecord(value) ? value : {};
+  }
+
+  private write(name: string, value: object): Promise<void> {
+    return writeFileAtomic(join(this.folder, `${name}.json`), JSON.stringify(value));
+  }
+}
+
+const timeOf = (path: string) => (isFile(path) ? statSync(path).mtimeMs : undefined);
