@@ -6,6 +6,8 @@ export interface Contender {
   /** By default, Node. */
   program?: string;
   args: string[];
+  /** Its standard input. */
+  input?: string;
   /** Runs before each round, untimed: for a command that uses up its input. */
   before?(): void;
   /** Throws unless the output has the right answer. */
@@ -20,7 +22,7 @@ export interface Figures {
   megabytes: number;
 }
 
-function once(node: string, { program, args, before, check }: Contender, cwd: string): Figures {
+function once(node: string, { program, args, input, before, check }: Contender, cwd: string): Figures {
   before?.();
   const preload = program ? [] : ["--require", join(import.meta.dirname, "usage.cjs")];
   const started = performance.now();
@@ -28,7 +30,8 @@ function once(node: string, { program, args, before, check }: Contender, cwd: st
     cwd,
     encoding: "utf8",
     maxBuffer: 2 ** 28,
-    stdio: ["ignore", "pipe", "pipe", "pipe"],
+    input,
+    stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe", "pipe"],
     // Loading extra certificates doubles the cost of an empty script, which would flatter us.
     env: { ...process.env, NO_COLOR: "1", NODE_OPTIONS: "", NODE_EXTRA_CA_CERTS: undefined },
   });

@@ -11,6 +11,7 @@ import { allureOn, emptyScript, junitparserOn, oursOn, plainReaderOn, withWaiver
 import { writeAllure, writeCucumber, writeJest, writeSurefire, writeTrx } from "./format-workloads";
 import { gatedProject } from "./gate";
 import { fullHistory } from "./history";
+import { judgedWork } from "./hook";
 import { mutatedProject } from "./mutants";
 import { packRows } from "./packs";
 import { installAllure, installDiffCover, installJunitparser, nodeForBothSides } from "./peer";
@@ -139,6 +140,15 @@ const GROUPS: Record<string, (cwd: string) => unknown> = {
       const work = `\`run\` of ${(modules * testsEach).toLocaleString("en")} tests under \`init\`'s policy, wall time`;
       const allowed = `1.15 times the tests' own ${alone.wall.toFixed(2)} s, and a second`;
       row(work, gate, allowed, { ...alone, wall: 1.15 * alone.wall + 1 }, 1, "wall");
+    }
+  },
+
+  hook(cwd) {
+    for (const files of [10, 20_000]) {
+      const folder = mkdtempSync(join(cwd, "project-"));
+      const [hook, empty] = race(node, [judgedWork(folder, files), emptyScript], 15, folder);
+      const work = `An agent's hook on a tree that it has judged, ${files.toLocaleString("en")} files, wall time`;
+      row(work, hook, "an empty Node script", empty, 5, "wall");
     }
   },
 

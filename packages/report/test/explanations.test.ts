@@ -44,10 +44,15 @@ describe.each(["terminal", "markdown", "github", "junit", "html", "correction"])
     ["labels", /pays \[os=linux\]/],
     ["a missing leg", /os=windows/],
     ["a note", /All its findings are new/],
-    ["the change", /from `?1234abc`? to `?5678def/],
     ["a waived finding", /applied to 1 finding.*lint legacy-rule/s],
     ["a waived removal", /applied to 1 test.*exports a sheet/s],
-    ["a tolerated check", /tolerated.*the gates on tests decide/is],
+    // An agent has nothing to do about these.
+    ...(format === "correction"
+      ? []
+      : [
+          ["the change", /from `?1234abc`? to `?5678def/],
+          ["a tolerated check", /tolerated.*the gates on tests decide/is],
+        ]),
   ])("shows %s", async (_, words) => {
     expect((await OUTPUTS[format]([judgement], facts)).replaceAll("%25", "%")).toMatch(words);
   });

@@ -2,7 +2,6 @@
 import { clip, isUserFixable, messageOf, UsageError, withoutKeys } from "@evidence/core/internal";
 import { briefOfError, oneLine } from "@evidence/report";
 import { CHECKING_VARIABLE, type Machine, thisMachine } from "../pipeline/machine";
-import type { Agent } from "./agents";
 import type { StopEvent } from "./event";
 import type { Judging } from "./judge";
 import { type Conversation, type Judged, Memory } from "./memory";

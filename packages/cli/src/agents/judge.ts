@@ -117,7 +117,7 @@ const toReview = ({ judgements }: Published) =>
   judgements.flatMap(({ verdict, gates }) =>
     verdict.gates.flatMap(({ id, status, actual }, index) =>
       status === "review"
-        ? [id, actual, gates[index]?.offenders.listed.map(({ name, message }) => [name, message])]
+        ? [id, actual, gates[index]?.offenders.listed.map(({ name, message, expected }) => [name, message, expected])]
         : [],
     ),
   );

@@ -15,6 +15,8 @@ export function renderRun(
   format: OutputFormat | "terminal",
   options: RenderContext = {},
 ): Promise<string> {
+  // Of the run, the brief reads only which checks were not run.
+  if (format === "correction") return render(judgements, format, { ...maskStrings(options, mask), facts });
   if (format !== "html") return render(judgements, format, { ...maskStrings(options, mask), pullRequestHead });
   const { history, baseline, change } = context ?? {};
   const page = (files?: Container) =>

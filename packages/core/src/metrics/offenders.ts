@@ -35,12 +35,21 @@ export const namedTest = (test: Test, message?: string): Offender => ({
 
 const textOrNothing = (value: unknown) => (typeof value === "string" ? value : undefined);
 
+/** A report may give as the message only the line that leads in to the values, as Mocha's XML does. */
+function wholeMessage(message: string | undefined, stack = ""): string | undefined {
+  if (!message?.endsWith(":") || !stack.startsWith(message)) return message;
+  return stack.split(/\n(?:[ \t]+at |[\w.]*Error\b)/, 1)[0]?.trim();
+}
+
 /** The test with what went wrong in it: from its first failure record, else from its first failing step. */
 function failingTest(test: Test, { facts }: WaivedRun): Offender {
   const [note] = facts.failureNotes.get(test.id) ?? [];
   const step = test.steps.find(isFailing);
   return {
-    ...namedTest(test, note?.message ?? note?.type ?? (step && `step \`${step.id}\`: ${step.status}`)),
+    ...namedTest(
+      test,
+      wholeMessage(note?.message, note?.stack) ?? note?.type ?? (step && `step \`${step.id}\`: ${step.status}`),
+    ),
     expected: note?.expected ?? textOrNothing(step?.expected),
     actual: note?.actual ?? textOrNothing(step?.actual),
     detail: note?.stack,

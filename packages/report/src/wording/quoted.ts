@@ -1,0 +1,43 @@
+// Offenders for a reader who pays for each word: each cause once, and only the project's own frames.
+import { byCause } from "./causes";
+import { detailOf, headingOf, type Offender, reasonOf } from "./offenders";
+import { inert } from "./text";
+
+/** A frame of a test runner, a dependency or the runtime. */
+const FOREIGN_FRAME =
+  /^\s*(?:at|❯) (?:.*(?:node_modules[/\\]|\bnode:|\(<anonymous>\)$|\(index \d+\)$)|(?:java\.base\/|(?:java|jdk|sun|org\.(?:junit|gradle|testng)|System)\.))/;
+
+/** Without what the message has said. A runner often starts its stack with that. */
+function ownDetail({ message = "", detail = "" }: Offender): string {
+  const said = inert(message)
+    .split("\n")
+    .flatMap((line) => line.trim() || []);
+  const repeats = (line: string) => said.some((one) => line.trim() === one || line.endsWith(`: ${one}`));
+  return inert(detail)
+    .split("\n")
+    .filter((line) => !repeats(line) && !FOREIGN_FRAME.test(line))
+    .join("\n");
+}
+
+/** Only tests are grouped. */
+const groupsOf = (offenders: readonly Offender[]): Offender[][] =>
+  offenders.every(({ kind }) => kind === "test")
+    ? byCause(offenders, (offender) => ({ ...offender, stack: offender.detail })).map(({ members }) => members)
+    : offenders.map((offender) => [offender]);
+
+/** One of each cause comes first, so that a list which is cut still shows as many causes as it can. */
+export function causesFirst(offenders: readonly Offender[]): Offender[] {
+  const groups = groupsOf(offenders);
+  return [...groups.flatMap((members) => members.slice(0, 1)), ...groups.flatMap((members) => members.slice(1))];
+}
+
+/** With at most `lines` of each message and detail. Tests of one cause are named together, over the first one's. */
+export function quotedOffenders(offenders: readonly Offender[], lines: number): string[] {
+  return groupsOf(offenders).flatMap((members) => {
+    const why = members
+      .slice(0, 1)
+      .flatMap((first) => [...reasonOf(first, lines), ...detailOf({ ...first, detail: ownDetail(first) }, lines)]);
+    const lead = members.length > 1 && why.length > 0 ? [`each of these ${members.length} tests:`] : [];
+    return [...members.map(headingOf), ...[...lead, ...why].map((line) => `  ${line}`)];
+  });
+}
