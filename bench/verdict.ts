@@ -146,7 +146,8 @@ const GROUPS: Record<string, (cwd: string) => unknown> = {
   hook(cwd) {
     for (const files of [10, 20_000]) {
       const folder = mkdtempSync(join(cwd, "project-"));
-      const [hook, empty] = race(node, [judgedWork(folder, files), emptyScript], 15, folder);
+      const nothing = emptyScript(folder);
+      const [hook, empty] = race(node, [judgedWork(folder, files), nothing], 15, folder);
       const work = `An agent's hook on a tree that it has judged, ${files.toLocaleString("en")} files, wall time`;
       row(work, hook, "an empty Node script", empty, 5, "wall");
     }

@@ -146,7 +146,7 @@ function gateBlocks(gate: Gate & Listing, level: Level): string[] {
   const advice = isOfOldTests ? OLD_TESTS_ADVICE : ADVICE.find(([metric]) => metric.test(gate.metric ?? ""))?.[1];
   const lines = [
     ...(isCheck ? [] : [`${subjectOf(gate)}: ${comparisonOf(gate)}`]),
-    ...notesOf({ ...gate, message: undefined }),
+    ...notesOf({ ...gate, message: null }),
     ...quotedOffenders(gate.listed, level.lines),
     ...gate.rest,
   ];
