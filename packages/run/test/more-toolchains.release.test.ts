@@ -19,7 +19,7 @@ const WORKSPACE = {
   "Cargo.toml": '[workspace]\nmembers = ["cart", "shop"]\nresolver = "2"\n',
   "Cargo.lock": lockOf("cart", "shop"),
   "cart/Cargo.toml": crate("cart"),
-  "cart/src/lib.rs": "pub const EMPTY: u32 = 0;\n",
+  "cart/src/lib.rs": "pub fn empty() -> u32 {\n    0\n}\n",
   "shop/Cargo.toml": crate("shop"),
 };
 const RUST = {
