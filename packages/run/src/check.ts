@@ -96,6 +96,8 @@ export interface CheckContext extends Tree {
   checks: readonly Check[];
   /** One of the checks that this one needs. */
   finished?(id: string): FinishedCheck | undefined;
+  /** Whether a file, by its path from `cwd`, is one of a component's. */
+  isInComponent?(name: string, path: string): boolean;
   /** How many commands may run at once. */
   jobs: number;
   /** How the paths in reports are placed. */

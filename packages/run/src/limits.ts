@@ -1,4 +1,4 @@
-export const MAX_CHECKS = 1000;
+export const MAX_CHECKS = 10_000;
 
 /** For one file that a claim searches. */
 export const MAX_SEARCHED_BYTES = 16 * 2 ** 20;

@@ -1,8 +1,8 @@
 // The components and checks that `init` makes of a workspace.
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { evidence } from "../../../test/support/cli";
-import { repository } from "../../../test/support/git";
+import { evidence, writeFiles } from "../../../test/support/cli";
+import { commit, git, repository } from "../../../test/support/git";
 import { textAt } from "./support";
 
 const json = JSON.stringify;
@@ -248,3 +248,57 @@ test("Maven's modules depend on their parents, their dependencies and the BOMs t
   expect(checks["test-cart"].run).toMatch(/^mvn --batch-mode --projects libs\/cart --also-make clean /);
   expect(checks["test-cart"].reports[0]).toMatch(/^libs\/cart\/target\//);
 });
+
+test("a real runner's packages are tried, told apart, skipped when carried, and missed when they are new", async () => {
+  const source = (folder, body) => ({
+    [`packages/${folder}/src/index.js`]: `exports.cost = (total) => {\n  ${body};\n};\n`,
+  });
+  const shipping = (folder, manifest = {}) => ({
+    [`packages/${folder}/package.json`]: json({ name: folder, scripts: { test: "node --test" }, ...manifest }),
+    [`packages/${folder}/a.test.js`]: `require("node:test")("costs", () => require("node:assert").equal(require("./src").cost(1), 2));\n`,
+    ...source(folder, "return total + 1"),
+  });
+  const cwd = repository({
+    "package.json": json({ workspaces: ["packages/*"] }),
+    "src/index.js": "",
+    ...shipping("cart"),
+    ...shipping("tax"),
+    ...shipping("shop"),
+    ...source("shop", 'return require("../../cart/src").cost(total)'),
+  });
+  expect((await init(cwd)).stdout).not.toMatch(/Left out|changes/);
+  expect(git(cwd, "status", "--porcelain")).toBe("?? evidence.checks.yaml\n?? evidence.policy.yaml");
+  commit(cwd);
+  expect(await evidence(["run", "--base", "main", "--record"], { cwd })).toMatchObject({ code: 0 });
+  async function judged(change) {
+    writeFiles(cwd, change);
+    const { code, stdout, stderr } = await evidence(["run", "--base", "main", "--json"], { cwd });
+    git(cwd, "checkout", "-q", ".");
+    git(cwd, "clean", "-qfd");
+    const stopping = JSON.parse(stdout)[0].gates.filter(({ status }) => status !== "pass");
+    return { code, ran: stderr.match(/^test-\w+(?=: \$)/gm), stopping: stopping.map(({ id }) => id) };
+  }
+  expect(await judged(source("cart", "return 1 + total"))).toEqual({
+    code: 0,
+    ran: ["test-cart", "test-shop"],
+    stopping: [],
+  });
+  expect(await judged(source("tax", "return total"))).toMatchObject({ code: 1, ran: ["test-tax"] });
+  expect((await judged(shipping("pay"))).stopping).toContain("no-unchecked-packages");
+}, 120_000);
+
+test("a package's mutants are tried only on its own tests", async () => {
+  const script = { test: "node check.js" };
+  const cwd = repository({
+    ...workspace({ "packages/a": { scripts: script }, "packages/b": { scripts: script } }),
+    "packages/a/check.js": 'require("node:assert").equal(require("./cost")(1), 2);',
+    "packages/a/cost.js": "module.exports = (total) => {\n  return total + 1;\n};\n",
+    "packages/b/check.js": "",
+  });
+  await init(cwd, "--no-try");
+  commit(cwd);
+  writeFiles(cwd, { "packages/a/cost.js": "module.exports = (total) => {\n  return 1 + total;\n};\n" });
+  const { stderr } = await evidence(["run", "--base", "main", "--all"], { cwd });
+  expect(stderr).toMatch(/^mutants-a: pass .* killed, 0 survived/m);
+  expect(stderr).toMatch(/^mutants-b: pass .* there is nothing to mutate/m);
+}, 120_000);

@@ -27,9 +27,12 @@ export async function acquireChecks(
   if (tree === plan.tree) await resolved.checkout.beforeChecks();
   const bases = once(() => basesOfChecks(plan, resolved, own));
   const { checks, skipped } = await checksToRun(own.checks, resolved, carrying);
+  const components = resolved.monorepo?.components;
   const run = await runChecks(checks, {
     ...common,
     ...judgeOneCheck(plan, resolved, common),
+    isInComponent:
+      components && ((name, path) => components.containing(components.fromRoot(plan.cwd, path)).includes(name)),
     base: () => bases()[0],
     bases,
     change: () => changeOfChecks(bases, plan, resolved),
@@ -45,12 +48,7 @@ export async function acquireChecks(
   const added = (await compareProtected(run)).map((record) => ({ record }));
   const ran = new Map(run.checks.map((check) => [check.record.id, check]));
   const inOrder = own.checks.flatMap(({ id }) => ran.get(id) ?? skipped.get(id) ?? []);
-  const all = await acquiredFrom(
-    { ...run, checks: [...inOrder, ...added] },
-    plan,
-    common,
-    resolved.monorepo?.components,
-  );
+  const all = await acquiredFrom({ ...run, checks: [...inOrder, ...added] }, plan, common, components);
   all.reports.summary.warnings.forEach(plan.warn);
   for (const path of plan.options.attach ?? [])
     if (!readingIn(tree, plan).attach?.includes(path)) plan.warn(`there is no ${path}, so it is not attached`);

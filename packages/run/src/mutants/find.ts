@@ -43,7 +43,9 @@ export const isSource = (path: string): boolean =>
 
 export async function findMutants(change: Change, tests: Check, ran: FinishedCheck, context: CheckContext) {
   const changed = change.files.filter(({ path }) => languageOf(path) && !isTestFile(path));
-  const written = await ownCode(changed, change, context);
+  // Another component's code is for its own tests to check, and these may never load it.
+  const isOwn = ({ path }: ChangedFile) => !tests.component || context.isInComponent?.(tests.component, path) !== false;
+  const written = await ownCode(changed.filter(isOwn), change, context);
   const found = {
     candidates: [] as Candidate[],
     unparsed: [] as { path: string; line: number }[],
