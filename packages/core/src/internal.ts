@@ -132,7 +132,8 @@ export { digestOfName, type Identified, type Identity, identify, KEY_VERSION } f
 export { pathsOfCopies, readCopies, readCopy } from "./facts/kind";
 export { EVIDENCE_KINDS } from "./facts/kinds";
 export { MUTANTS, quotedCode, sentenceOf } from "./facts/mutants";
-export { goneSince } from "./facts/pair-identities";
+export { forEachKey, goneSince, Matcher } from "./facts/pair-identities";
+export { pairTests } from "./facts/pair-tests";
 export * from "./facts/read-facts";
 export { keyOfReport, REPORTS } from "./facts/reports";
 export { type RunSummary, summaryOfRun } from "./facts/run-summary";

@@ -36,7 +36,7 @@ export async function distinctReports(
   const placed = files.map((file) => ({ file, labels: maskStrings(labelsOfFile(file), mask) }));
   // The same bytes in two packages can be about different files.
   const identityOf = ({ file, labels }: (typeof placed)[number]) =>
-    [file.sha256, JSON.stringify(labels), file.owner?.name, sources.pathsIn(file)].join("\n");
+    [file.sha256, JSON.stringify(labels), file.owner?.name, sources.pathsIn(file), file.attempt && file.absolute].join("\n");
   const distinct = [...groupedBy(placed, identityOf)].map(([first, ...rest]) => {
     for (const { file } of rest) warn(`${file.path} is the same as ${first.file.path}, and counts once`);
     for (const warning of first.file.report.warnings) warn(`${first.file.path}: ${warning}`);
@@ -54,7 +54,7 @@ export async function distinctReports(
         report,
       );
     const identity = file.allure ? { path: posix.dirname(path), sha256: hashOfHashes(members) } : { path, sha256 };
-    if (format.kind === "tests" && report.tests.length === 0) warn(`${identity.path} holds no test`);
+    if (format.kind === "tests" && report.tests.length === 0 && !file.attempt) warn(`${identity.path} holds no test`);
     sources.placeTests(file);
     labelTests(file, labels, mask);
     reports.push({

@@ -24,6 +24,7 @@ import {
   totalsOf,
   writeSealed,
 } from "@evidence/pack/internal";
+import { uniteAttempts } from "./attempts";
 import { distinctReports, hashOfHashes, withoutRepeats } from "./distinct-reports";
 import { type ExitCode, parseExitCode } from "./inputs/exit-codes";
 import { refuseOtherPacks } from "./inputs/other-packs";
@@ -125,6 +126,7 @@ export function reportReader(options: ImportOptions): ReportReader {
 /** The run of these checks. Their reports are changed by it, and serve no second import. */
 export function importChecks(checks: readonly RanCheck[], options: ImportOptions): Promise<ImportedRun> {
   return importRun(checks, options, async (onReport) => {
+    for (const { reports } of checks) uniteAttempts(reports);
     const files = checks.flatMap(({ reports }) => reports).sort((a, b) => byCodeUnit(a.path, b.path));
     files.forEach(onReport);
     return { files, exitCodes: [], passedOver: [] };

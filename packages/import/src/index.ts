@@ -1,3 +1,4 @@
+export { keepAttachments, keepsFailing, nameKeyOf, runsOfTests, type TestRuns } from "./attempts";
 export { type FoundReport, findReports, kindOfFile } from "./find-reports";
 export {
   type ImportedRun,
@@ -13,6 +14,7 @@ export type { RanCheck } from "./run/checks";
 export {
   failureCodesOf,
   isFailureCode,
+  missesThreshold,
   notExplainedBy,
   passedOverCrash,
   printsUnhandledErrors,

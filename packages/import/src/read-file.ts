@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { basename, extname } from "node:path";
 import { isRecord, isStackOverflow, tryJson } from "@evidence/core/internal";
 import { isOurJson, isOurJunit, isOurPage } from "@evidence/host";
+import type { LaterAttempt } from "./attempts";
 import { FORMATS, type Format } from "./formats";
 import { isOurCodeQuality } from "./formats/code-quality";
 import { unpackedBytes } from "./inputs/archives";
@@ -27,6 +28,9 @@ export interface ReportFile extends Candidate {
   allure?: AllureFile;
   /** The bytes of a pipe, or of a file that was unpacked, for the pack. */
   kept?: Uint8Array[];
+  /** If it is a copy, the absolute path of the original, which the paths in it may start from. */
+  writtenAt?: string;
+  attempt?: LaterAttempt;
   owner?: ReportOwner;
 }
 

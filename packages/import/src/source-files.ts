@@ -42,6 +42,8 @@ export class SourceFiles {
         this.coveredBy.set(path, (this.coveredBy.get(path) ?? new Map()).set(format.id, file.path));
       const { hits = new Hits(), linesLeftOut } = sources[index] ?? {};
       if (found && linesLeftOut) hits.leaveOut(linesLeftOut(this.paths.textOf(path)));
+      // V8 tells of other branches when less code runs, and those would count as missed.
+      if (file.attempt?.only) hits.forgetMisses();
       // Which of several empty files it is, such as `__init__.py`, changes nothing.
       const isTie = candidates && hits.tallies().lines.total > 0;
       coverage.add(
@@ -92,8 +94,8 @@ export class SourceFiles {
 }
 
 /** A zip of artifacts is laid out as the project is. */
-const placeOfReport = ({ absolute, inZip, report }: ReportFile): string =>
-  inZip ? join(report.reading.cwd, inZip.entry) : absolute;
+const placeOfReport = ({ absolute, writtenAt = absolute, inZip, report }: ReportFile): string =>
+  inZip ? join(report.reading.cwd, inZip.entry) : writtenAt;
 
 /** Resolves each path once. `written` is given only if a `where` that was made for it could miss the one found. */
 function resolverFor(given: readonly (string | undefined)[], file: ReportFile, paths: SourcePaths) {

@@ -6,6 +6,7 @@ import {
   type Path,
   type Problem,
   shown,
+  type TestFacts,
 } from "@evidence/core/internal";
 import { type Duration, parseTimeout, type Repository, type Say, TIMEOUT_HINT, type Tree } from "@evidence/host";
 import type { ReportFile, ReportReader } from "@evidence/import";
@@ -93,6 +94,8 @@ export interface CheckContext extends Tree {
   beforeFixer?: BeforeFixer;
   /** Of the tests that fail in a command's reports, if any do, those that are neither known to nor waived. */
   newFailures(outcome: Outcome, tree: Tree): Promise<Failures | undefined>;
+  /** Of the tests in a command's reports, those that the baseline lacks. Undefined if there is no baseline. */
+  newTests?(outcome: Outcome): Promise<TestFacts[] | undefined>;
   checks: readonly Check[];
   /** One of the checks that this one needs. */
   finished?(id: string): FinishedCheck | undefined;

@@ -14,6 +14,12 @@ export const MAX_PROBE_HEAP_MB = 256;
 
 export const DEFAULT_REVIEWED_BYTES = 400_000;
 
+/** More than these are no flakes. */
+export const MAX_RETRIED_TESTS = 20;
+export const LEAST_REPEAT_BUDGET_MS = 30_000;
+/** cmd.exe takes 8,191 characters, and Linux 128 KiB in one argument. */
+export const MAX_FILTERED_LINE = process.platform === "win32" ? 7000 : 30_000;
+
 export const LEAST_MUTATION_BUDGET_MS = 30_000;
 /** A mutant hangs if its tests take so many times as long as with none, and this much more. */
 export const HANG_FACTOR = 3;

@@ -29,6 +29,9 @@ export const FIXER_FILES = { brief: "brief.md", log: "fixer.log", patch: "fix.pa
 /** Where the checks that `init` writes have their reports, each in a folder of its id. */
 export const REPORTS_FOLDER = `${DEFAULT_OUT}/reports`;
 
+/** Where a check that ran tests again has the reports of each attempt, in a folder of its id. */
+export const ATTEMPTS_FOLDER = `${DEFAULT_OUT}/attempts`;
+
 /** Git leaves the folder alone, and so do the formatters that read no .gitignore but the project's own. */
 const IGNORING = {
   ".gitignore": "*\n",

@@ -2,6 +2,7 @@
 import { constants, copyFileSync, cpSync, mkdirSync, mkdtempSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import {
+  groupedBy,
   isFailing,
   isRunError,
   isUserFixable,
@@ -29,6 +30,8 @@ export interface Collected {
   written: Written;
   /** Why a declared report is not among them, as in "did not write junit.xml". */
   faults: string[];
+  /** One of the faults is a report that is there, and cannot be read. */
+  isUnreadable?: boolean;
   warnings: string[];
 }
 
@@ -117,6 +120,7 @@ export async function watchReports(
       const known = faults.length;
       await collect(pattern, runnerFailed).catch((error) => {
         if (!(error instanceof UsageError)) throw error;
+        collected.isUnreadable ||= patterns.includes(pattern);
         const isOneFile = error.message.startsWith(`${pattern}:`);
         const remedy = isOneFile ? "" : `; correct that, or narrow ${pattern}`;
         faults.push(`wrote a report that is unreadable: ${error.message}${remedy}`);
@@ -144,21 +148,41 @@ async function addPack(path: string, written: Written, { cwd, scratch }: Command
   }
 }
 
+/** Copies them into `folder`, each by its path from `cwd`, and gives the copies. */
+export function copyReports(reports: readonly ReportFile[], folder: string, cwd: string): ReportFile[] {
+  const copyOf = (path: string) => join(folder, pathFrom(cwd, path).replace(/\.\.(?=\/)|:/g, "__"));
+  for (const path of new Set(reports.map(fileOf))) {
+    mkdirSync(dirname(copyOf(path)), { recursive: true });
+    copyFileSync(path, copyOf(path), constants.COPYFILE_FICLONE);
+  }
+  return reports.map((report) => ({
+    ...report,
+    absolute: copyOf(report.absolute),
+    writtenAt: report.writtenAt ?? report.absolute,
+    glob: { ...report.glob, root: copyOf(report.glob.root) },
+    inZip: report.inZip && { ...report.inZip, zip: copyOf(report.inZip.zip) },
+  }));
+}
+
 /**
  * A later check may write over a report, or clean its folder. So each is copied into `folder`, and the result gives
  * the reports where they are to be kept from: their own places if all are as they were, else the copies'.
  */
 export function keepCopies(reports: ReportFile[], folder: string, cwd: string): () => ReportFile[] {
-  const copyOf = (path: string) => join(folder, pathFrom(cwd, path).replace(/\.\.(?=\/)|:/g, "__"));
-  const kept = [...new Set(reports.map(fileOf))].map((path) => {
-    mkdirSync(dirname(copyOf(path)), { recursive: true });
-    copyFileSync(path, copyOf(path), constants.COPYFILE_FICLONE);
-    return { path, stamp: stampOf(path) };
-  });
-  const moved = (report: ReportFile): ReportFile => ({
-    ...report,
-    absolute: copyOf(report.absolute),
-    glob: { ...report.glob, root: copyOf(report.glob.root) },
-  });
-  return () => (kept.every(({ path, stamp }) => stampOf(path) === stamp) ? reports : reports.map(moved));
+  const copies = copyReports(reports, folder, cwd);
+  const stamps = reports.map(fileOf).map((path) => ({ path, stamp: stampOf(path) }));
+  return () => (stamps.every(({ path, stamp }) => stampOf(path) === stamp) ? reports : copies);
+}
+
+/** Importing uses reports up, so those that are judged before the whole run is need a second reading. */
+export async function reread(written: Written, { cwd, readReports }: CommandContext): Promise<Written> {
+  const reports = [];
+  for (const [first] of groupedBy(written.reports, fileOf)) {
+    const { path, writtenAt, attempt, labelPath } = first;
+    const { files } = await readReports(fileOf(first), { cwd });
+    reports.push(
+      ...files.map((file) => (file.inZip ? { ...file, attempt } : { ...file, path, writtenAt, attempt, labelPath })),
+    );
+  }
+  return { ...written, reports };
 }

@@ -1,10 +1,9 @@
 import { join } from "node:path";
 import { type CheckRecord, isUserFixable, maskStrings, UsageError } from "@evidence/core/internal";
 import { isReservedOnWindows } from "@evidence/core/node/internal";
-import { fileOf } from "@evidence/import";
 import { type Check, type CheckContext, type FinishedCheck, type Outcome, reportsOf } from "./check";
 import { MAX_LISTED_MATCHES } from "./limits";
-import { keepCopies, overlap } from "./reports";
+import { keepCopies, overlap, reread } from "./reports";
 import { schedule } from "./schedule";
 
 export interface RunContext extends CheckContext {
@@ -41,6 +40,8 @@ export async function runChecks(checks: readonly Check[], context: RunContext): 
     const ended = new Date(started.getTime() + performance.now() - clock);
     return { times: { started: started.toISOString(), ended: ended.toISOString() }, checks: finished };
   };
+  const isTolerated = async ({ written, ...own }: FinishedCheck) =>
+    own.explainable && written && context.tolerates(runOf([{ ...own, written: await reread(written, context) }]));
   const results = await schedule<Check, CheckResult>(checks, fits, async (check, needs) => {
     context.signal.throwIfAborted();
     const finished = (id: string) => needs.find(({ record }) => record.id === id)?.finished();
@@ -48,9 +49,7 @@ export async function runChecks(checks: readonly Check[], context: RunContext): 
     context.say(closingLine(result.record));
     const own = result.finished();
     if (!needed.has(check.id) || !result.blocks) return result;
-    const mayGoOn =
-      (own.explainable && (await context.tolerates(runOf([await reread(own, context)])))) ||
-      (await mayBeAccepted(result.record, context));
+    const mayGoOn = (await isTolerated(own)) || (await mayBeAccepted(result.record, context));
     return mayGoOn ? { ...result, blocks: undefined } : result;
   });
   return runOf(results.map(({ finished }) => finished()));
@@ -59,14 +58,6 @@ export async function runChecks(checks: readonly Check[], context: RunContext): 
 /** A failure that a person may accept holds nothing back, or the rest could never be checked. */
 const mayBeAccepted = async ({ id, outcome, severity, not_run }: CheckRecord, { isOverridden }: RunContext) =>
   outcome === "fail" && !not_run && (severity === "review" || (await isOverridden?.(`check.${id}`)));
-
-/** Importing uses reports up, so a check that is judged by itself too needs a second reading of them. */
-async function reread(check: FinishedCheck, { cwd, readReports }: CheckContext): Promise<FinishedCheck> {
-  const reports = [];
-  for (const path of new Set(check.written?.reports.map(fileOf)))
-    reports.push(...(await readReports(path, { cwd })).files);
-  return { ...check, written: check.written && { ...check.written, reports } };
-}
 
 /** For a check that cannot run. A required check's failure fails all that need it, so that a plain failure exits 1. */
 function blockedResult(check: Check, needs: readonly CheckResult[], context: RunContext): CheckResult | undefined {
@@ -107,7 +98,7 @@ async function runCheck(check: Check, context: RunContext): Promise<CheckResult>
     ...outcome,
     ...maskStrings({ reason: outcome.reason, offenders: offenders?.slice(0, MAX_LISTED_MATCHES) }, context.mask),
     offender_count: found > MAX_LISTED_MATCHES ? found : undefined,
-    duration_ms: Math.round(performance.now() - clock),
+    duration_ms: Math.round(outcome.duration_ms ?? performance.now() - clock),
     log: output && logPathOf(check.id),
   };
   const reports = keepCopies(written?.reports ?? [], join(context.scratch, "reports", check.id), context.cwd);

@@ -1,9 +1,9 @@
 // The check of `evidence run -- <command>`.
-import { mkdtempSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { type Duration, shellWords, slashed } from "@evidence/host";
 import type { Checks, Task } from "./check";
-import { commandTask, runCommand } from "./checks/command";
+import { commandTask } from "./checks/command";
+import { runCommand } from "./run-command";
+import { helperIn } from "./toolchains/helper";
 import { envOfScript, isPlugAndPlay } from "./toolchains/npm";
 import { Project } from "./toolchains/project";
 import { type Known, type Step, stepReader } from "./toolchains/steps";
@@ -33,7 +33,7 @@ function askingTask(words: readonly string[], plain: Task, folder: string): Task
 
       const [script] = runner.scripts.slice(-1);
       const env = script ? envOfScript(project, script) : context.env;
-      const typed = { helper: (name: string, text: string) => keep(name, text, context.scratch) };
+      const typed = { helper: helperIn(context.scratch) };
       const command = { reports: [] as string[], ifWritten: [] as string[], folders: [] as string[] };
       const lines = steps.map((step, index) => {
         if (!runsTests(step)) return step.line;
@@ -53,9 +53,3 @@ function askingTask(words: readonly string[], plain: Task, folder: string): Task
 
 const runsTests = (step: Step): step is Step & { known: Known } =>
   step.known?.tool.kind === "tests" && !ONLY_TELLS.test(step.text);
-
-function keep(name: string, text: string, scratch: string): string {
-  const path = join(mkdtempSync(join(scratch, "helper-")), name);
-  writeFileSync(path, text);
-  return path;
-}

@@ -130,6 +130,15 @@ const ON_TESTS: Gate[] = [
     allow_empty: true,
     severity: "review",
   },
+  {
+    "#": "An old test that passes on a retry passes. A new one that is flaky needs review.",
+    id: "no-new-flaky-tests",
+    metric: "changes.added",
+    where: "test.flaky",
+    max: 0,
+    allow_empty: true,
+    severity: "review",
+  },
 ];
 
 const NO_NEW_FINDINGS: Gate = {

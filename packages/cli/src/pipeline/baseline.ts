@@ -60,6 +60,8 @@ const NONE: FoundBaseline = { context: {} };
 
 export class Baselines {
   private readonly baseRuns = new Map<string, Promise<BaseRun>>();
+  /** Set once a check wants to know which tests are new. The run then takes one too, and so records one that was made. */
+  isAskedFor = false;
   /** Of the commands that write reports, and of how those are read. Undefined if there are none. */
   readonly digest: string | undefined;
 
@@ -77,7 +79,7 @@ export class Baselines {
     const { facts } = run;
     if (sources.named) return { context: { baseline: sources.named.facts } };
     const isNeeded = part === "old tests" || this.isUsedOn(facts);
-    const checks = isNeeded && this.digest ? sources.checks : undefined;
+    const checks = (isNeeded || this.isAskedFor) && this.digest ? sources.checks : undefined;
     if (!earlier && !checks) return NONE;
     const none = (why: string) => (isNeeded ? { ...NONE, warning: `there is no baseline: ${why}` } : NONE);
 

@@ -72,7 +72,7 @@ export async function contextFor(
   run: Run,
   part: Part = "run",
 ) {
-  const earlier = resolved.history?.before(run.facts);
+  const earlier = resolved.history?.before(run.facts, resolved.baselines.isAskedFor);
   const { context: ofBaseline, line, warning } = await resolved.baselines.of(run, earlier, part);
   const context: Context = {
     ...ofBaseline,

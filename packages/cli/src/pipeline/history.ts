@@ -64,8 +64,8 @@ export class RunHistory {
     return history;
   }
 
-  before(facts: PackFacts): Earlier | undefined {
-    if (!this.isWanted(facts)) return undefined;
+  before(facts: PackFacts, isAskedFor = false): Earlier | undefined {
+    if (!isAskedFor && !this.isWanted(facts)) return undefined;
     const { job, project, plan } = this;
     const commit = store.commitOf(facts, project);
     // The CI's name for a job may be that of every leg of a matrix. A name that was given is the leg's own.

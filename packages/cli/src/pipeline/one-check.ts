@@ -2,16 +2,19 @@
 import { randomUUID } from "node:crypto";
 import { join, sep } from "node:path";
 import {
+  ChangeIndex,
+  changeFor,
   checksOf,
   defaultPolicy,
   examine,
   isFailing,
   isRunError,
   type Policy,
+  pairTests,
   toleratesFailures,
 } from "@evidence/core/internal";
 import type { Tree } from "@evidence/host";
-import type { CheckRun, RunContext } from "@evidence/run";
+import type { CheckRun, Outcome, RunContext } from "@evidence/run";
 import type { Part } from "./baseline";
 import { contextFor } from "./examine";
 import type { Plan } from "./plan";
@@ -19,7 +22,13 @@ import type { Resolved } from "./resolve";
 import { acquiredFrom } from "./run-in";
 import { seal } from "./seal";
 
-type Judges = Pick<RunContext, "tolerates" | "newFailures">;
+type Judges = Pick<RunContext, "tolerates" | "newFailures" | "newTests">;
+
+function runOf(id: string, { written, explainable, outcome, exit_code }: Outcome): CheckRun {
+  const time = new Date().toISOString();
+  const record = { id, required: true, outcome, exit_code };
+  return { times: { started: time, ended: time }, checks: [{ record, written, explainable }] };
+}
 
 /** One check's run lacks the other components. */
 const expectingNoReports = ({ components, ...policy }: Policy): Policy => ({
@@ -50,12 +59,19 @@ export function judgeOneCheck(plan: Plan, resolved: Resolved, own: Tree & { scra
       return valid.some((policy) => toleratesFailures(examine(alone.facts, policy, context).verdict, id));
     },
 
-    async newFailures({ written, explainable, outcome, exit_code }, tree) {
-      if (!written?.reports.length && !written?.packs.length) return undefined;
-      const time = new Date().toISOString();
-      const record = { id: "old-tests", required: true, outcome, exit_code };
-      const run = { times: { started: time, ended: time }, checks: [{ record, written, explainable }] };
-      const { facts, context } = await inContext(run, tree, "old tests");
+    async newTests(outcome) {
+      resolved.baselines.isAskedFor = true;
+      const { facts, context } = await inContext(runOf("new-tests", outcome), own, "check");
+      const { baseline, ...rest } = await context();
+      if (!baseline) return undefined;
+      const change = changeFor(facts, rest);
+      const { before } = pairTests(facts, baseline, change && new ChangeIndex(change));
+      return facts.tests.filter(({ id }) => !before.has(id));
+    },
+
+    async newFailures(outcome, tree) {
+      if (!outcome.written?.reports.length && !outcome.written?.packs.length) return undefined;
+      const { facts, context } = await inContext(runOf("old-tests", outcome), tree, "old tests");
       if (!facts.tests.some(isFailing)) return undefined;
       const { baseline = { ...facts, tests: [] }, ...rest } = await context();
       // A test is waived only if every policy waives it.

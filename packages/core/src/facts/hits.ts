@@ -81,6 +81,11 @@ export class Hits {
     }
   }
 
+  forgetMisses(): void {
+    for (const known of [this.lines, ...this.branches.values()])
+      for (const [id, hit] of known) if (!hit) (known as Map<unknown, boolean>).delete(id);
+  }
+
   summarise(lines: Tally, branches: Tally): void {
     this.summary = { lines: larger(lines, this.summary?.lines), branches: larger(branches, this.summary?.branches) };
   }

@@ -19,7 +19,7 @@ export const keyOfReport = ({ sha256, labels, component = "" }: IndexedReport): 
 
 /** One shard that arrived twice does not stand in for another that was lost. */
 function distinctTestReports(indexes: readonly ReportIndex[]): IndexedReport[] {
-  const reports = indexes.flatMap(({ reports }) => reports).filter(({ kind }) => kind === "tests");
+  const reports = indexes.flatMap(({ reports }) => reports).filter(({ kind, attempt }) => kind === "tests" && !attempt);
   return [...groupedBy(reports, keyOfReport)].map((copies) => ({
     ...copies[0],
     shards: Math.max(

@@ -127,3 +127,9 @@ export const passedOverCrash = (command: string, output: string): string | undef
   command.includes("maven.test.failure.ignore") && /^The forked VM terminated without properly/m.test(output)
     ? "its tests' JVM died, so some of them did not run"
     : undefined;
+
+/** Whether a runner or its meter says that it fails for too little coverage. */
+export const missesThreshold = (output: string): boolean =>
+  /coverage .*(threshold|not meet|not reached|below the expected|less than fail)|threshold for .* not met|Rule violated for/i.test(
+    output,
+  );

@@ -32,6 +32,7 @@ export function reportIndexOf(
         ...(labels && { labels }),
         ...(component && { component }),
         ...(format.kind === "tests" && { tests: report.tests.length }),
+        ...(files[0]?.attempt && { attempt: files[0].attempt.number }),
         ...(shards > 1 && { shards }),
         ...(confirmed.has(read) && { confirmed: true }),
       };

@@ -23,6 +23,9 @@ export const HOOKS: Protected[] = [
   ".codex/hooks.json",
 ];
 
+/** For a runner that can run only some tests. */
+const [RETRY, REPEAT_NEW] = [2, 5];
+
 /** More reports than this in one folder are shards, which a glob will go on matching. */
 const MOST_NAMED = 3;
 
@@ -44,6 +47,7 @@ export function checksText(
     components.flatMap(({ name, packages }) => packages.map((one) => [one, name])),
   );
   const ties: Ties = (check) => ({ component: names.get(check.package), needs: needs.get(check) ?? [] });
+  const top = repository.top();
   const commands = checks.map((check) => {
     const { id, role, run, reports, coverage, tool } = check;
     return {
@@ -52,11 +56,12 @@ export function checksText(
       run,
       reports: globsOf([reports, coverage ?? []].flat()),
       failure_codes: tool?.failureCodes?.length === 0 ? EMPTY_LIST : tool?.failureCodes,
+      retry: tool?.only && RETRY,
+      repeat_new: top === undefined ? undefined : tool?.only && REPEAT_NEW,
       old_failure: role === "check" && reports.length === 0 ? "review" : undefined,
       needs: ties(check).needs,
     };
   });
-  const top = repository.top();
   const sections: Record<string, Value>[] = [
     {
       "#": "`evidence run` makes these checks, seals what happened and judges it.",
@@ -107,7 +112,8 @@ function oldTests({ toolchains, checks }: Draft, project: Project, ties: Ties): 
     const { run, reports } = check.plain?.(id) ?? { run: check.run, reports: [] };
     const globs = (reports.length > 0 ? withTests : used).map((glob) => posix.join(literal(one?.folder ?? "."), glob));
     const { component, needs } = ties(check);
-    const old = { id, component, run, reports, with_base: globs, severity: "review", needs: [...needs, check.id] };
+    const retry = check.tool?.only && RETRY;
+    const old = { id, component, run, reports, retry, with_base: globs, severity: "review", needs: [...needs, check.id] };
     return used.length > 0 ? old : [];
   });
   const comment = "The tests as they were, so that none is rewritten unseen.";

@@ -3,9 +3,9 @@ import { mkdirSync, readFileSync, realpathSync, statSync, utimesSync, writeFileS
 import { join, resolve } from "node:path";
 import { isFailing, isRunError, UsageError } from "@evidence/core/internal";
 import { type Copy, isInside } from "@evidence/host";
-import { reportReader } from "@evidence/import";
+import { missesThreshold, reportReader } from "@evidence/import";
 import { type Check, type CheckContext, type Outcome, reportsOf, type Written } from "../check";
-import { runCommand } from "../checks/command";
+import { runCommand } from "../run-command";
 import type { TestCommand } from "./commands";
 
 /** By path from the working directory. */
@@ -19,7 +19,6 @@ export interface TestRun extends Pick<Outcome, "reason" | "output" | "output_tai
 /** Of TypeScript, C#, Go, Rust, Maven, Gradle, javac and the C compilers, in the output or in a run error. */
 const COMPILE_ERROR =
   /\berror (TS|CS)\d+|\bTS\d{4,5}: |\[build failed\]|could not compile|did not build|COMPILATION ERROR|Compilation failed|\.\w+:\d+(:\d+)?: error: /;
-const MISSES_THRESHOLD = /coverage .*(threshold|not meet|not reached)|threshold for .* not met/i;
 
 /** The tests that failed, by names that are the same in any copy. */
 export function failuresIn(written: Written | undefined, cwd: string): string[] {
@@ -135,7 +134,7 @@ export class TestedCopy {
     const [first] = failures.filter((name) => !excuses.includes(name) || !excuses.splice(excuses.indexOf(name), 1));
     const all = written?.reports.flatMap(({ report }) => report.tests) ?? [];
     const isExplained =
-      exit_code !== undefined && (failures.length > 0 || (all.length > 0 && MISSES_THRESHOLD.test(String(output))));
+      exit_code !== undefined && (failures.length > 0 || (all.length > 0 && missesThreshold(String(output))));
     if (first === undefined && (exit_code === 0 || isExplained)) return { ...ran, result: "passed" };
     const said = `${output}${JSON.stringify(all.filter(isRunError))}`;
     return {

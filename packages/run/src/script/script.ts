@@ -10,7 +10,7 @@ import { prelude, THROUGH_PIPES } from "./prelude";
 /** A line for the shell, or a program and its arguments. */
 type Line = string | readonly string[];
 
-const CUT_SHORT = "so its later commands did not run";
+export const CUT_SHORT = "so its later commands did not run";
 
 const NAMES_OUTPUT = /\/dev\/(stdout|stderr|fd\/[12])\b/;
 
@@ -47,11 +47,11 @@ async function forSh(text: string, trace: string): Promise<Script & { line: stri
   return {
     line: guard(text.replaceAll("\r\n", "\n"), NAMES_OUTPUT.test(text) ? `${THROUGH_PIPES} ` : ""),
     unexplained(reports) {
-      if (isUnfinished(trace)) return CUT_SHORT;
       // In `npm test || true; npm run lint`, the exit code is the linter's.
       const ignoredAt = timeOf(`${trace}.ignored`);
       const isLater = ignoredAt > 0 && reports.length > 0 && reports.every((report) => timeOf(report) <= ignoredAt);
-      return isLater ? "in a command after the one that wrote its reports" : undefined;
+      if (isLater) return "in a command after the one that wrote its reports";
+      return isUnfinished(trace) ? CUT_SHORT : undefined;
     },
   };
 }

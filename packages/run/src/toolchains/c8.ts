@@ -22,6 +22,13 @@ export function unmeasured(call: Call): Call {
   return isPlain ? { ...call, launcher: call.launcher.slice(0, at) } : call;
 }
 
+export function withoutThresholds(call: Call): Call {
+  const at = meterIn(call.launcher);
+  if (at < 0) return call;
+  const rest = withoutFlags({ ...call, args: call.launcher.slice(at + 1) }, "--check-coverage", "--100").args;
+  return { ...call, launcher: [...call.launcher.slice(0, at + 1), "--check-coverage=false", ...rest] };
+}
+
 /** Through the one that the call has, or else one that is installed. */
 export function measured(asked: Asked, { project, folder, coverage, typed }: Request): Asked {
   const { call } = asked;

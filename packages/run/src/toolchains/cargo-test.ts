@@ -1,8 +1,9 @@
 import { type Call, hasFlag, lineOf, withArgs, withoutFlags, withoutOptions, word } from "./call";
 import { cargoLine, commandsText, hasDocTests, missingForCoverage } from "./cargo-workspace";
+import { literal } from "./filter";
 import { helperFile, keptIn, wholePath } from "./helper";
 import type { Project } from "./project";
-import type { Asked, Protected, Request, Tool } from "./toolchain";
+import type { Asked, NamedTest, Protected, Request, Tool } from "./toolchain";
 
 const NEXTEST_CONFIG = ".config/nextest.toml";
 
@@ -23,10 +24,24 @@ const usesNextest = (project: Project): boolean =>
 
 const failingFast: Tool["quick"] = (call, { stopsEarly }) => (stopsEarly ? withoutFlags(call, "--no-fail-fast") : call);
 
+const stopsEarly: Tool["stopsEarly"] = ({ args }) => !hasFlag(args, "--no-fail-fast", "--ignore-run-fail");
+
+const THRESHOLDS = ["lines", "functions", "regions"].flatMap((unit) => [
+  `--fail-under-${unit}`,
+  `--fail-uncovered-${unit}`,
+]);
+
+/** Undefined if one is a doc test, or has a name that a harness of its own gave it. */
+function pathsOf(tests: readonly NamedTest[]): string[] | undefined {
+  const isPlain = ({ suite, name }: NamedTest) => /^[\p{L}_][\p{L}\d_:#]*$/u.test(name) && !suite.endsWith(" (doc)");
+  return tests.every(isPlain) ? [...new Set(tests.map(({ name }) => name))] : undefined;
+}
+
 export const cargoTest: Tool = {
   id: "cargo-test",
   kind: "tests",
   program: /cargo( \+\S+)? t(est)?(?!.* --no-run\b)/,
+  programInChecks: /cargo( \+\S+)? (t|(llvm-cov )?test)(?!.* --no-run\b)/,
 
   usual(project, only) {
     if (!usesNextest(project)) return cargoLine(project, "test", only);
@@ -53,6 +68,19 @@ export const cargoTest: Tool = {
   },
 
   quick: failingFast,
+
+  only(given, { tests }) {
+    const paths = pathsOf(tests);
+    const call = withoutOptions(withoutFlags(given, "--exact"), ...THRESHOLDS);
+    return (
+      paths && {
+        ...call,
+        args: [...call.args, ...(call.args.includes("--") ? [] : ["--"]), "--exact", ...paths.map(literal)],
+      }
+    );
+  },
+
+  stopsEarly,
   protect: () => DECISIVE,
 };
 
@@ -60,6 +88,7 @@ export const nextest: Tool = {
   id: "nextest",
   kind: "tests",
   program: /cargo( \+\S+)? nextest r(un)?(?!.* --no-run\b)/,
+  programInChecks: /cargo( \+\S+)? (nextest r(un)?|llvm-cov nextest)(?!.* --no-run\b)/,
   // A crate may have no tests yet.
   usual: (project, only) =>
     usesNextest(project) ? cargoLine(project, `nextest run${only ? " --no-tests=pass" : ""}`, only) : undefined,
@@ -79,6 +108,16 @@ export const nextest: Tool = {
   },
 
   quick: failingFast,
+
+  only(given, { tests }) {
+    const filter = pathsOf(tests)
+      ?.map((path) => `test(=${path})`)
+      .join(" | ");
+    const call = withoutOptions(given, "-E", "--filterset", "--filter-expr", "--partition", ...THRESHOLDS);
+    return filter ? withArgs(call, "-E", literal(filter)) : undefined;
+  },
+
+  stopsEarly,
   protect: () => [...DECISIVE, NEXTEST_CONFIG],
 };
 

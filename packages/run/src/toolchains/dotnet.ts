@@ -1,4 +1,5 @@
 import { hasFlag, withArgs, withoutOptions, word } from "./call";
+import { literal, methodsOf } from "./filter";
 import type { Project } from "./project";
 import type { Tool, Toolchain } from "./toolchain";
 
@@ -54,6 +55,13 @@ const dotnetTest: Tool = {
   },
 
   quick: (call) => ({ ...call, args: call.args.filter((arg) => !VSTEST.coverage.includes(arg)) }),
+
+  only(call, { project, tests }) {
+    // On the testing platform, each framework has a filter of its own.
+    const methods = usesTestingPlatform(project) ? undefined : methodsOf(tests);
+    const names = methods?.map(({ type, method }) => `FullyQualifiedName~${type}.${method ?? ""}`);
+    return names && withArgs(withoutOptions(call, "--filter"), "--filter", literal([...new Set(names)].join("|")));
+  },
 
   protect: () => ["**/*.runsettings", "**/{xunit.runner,testconfig}.json"],
 };

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { hasFlag, withoutFlags, withoutOptions, word } from "./call";
+import { escaped, literal } from "./filter";
 import { goWorkspace } from "./go-workspace";
 import { golangciLint } from "./golangci-lint";
 import type { Project } from "./project";
@@ -54,6 +55,32 @@ const goTest: Tool = {
     // Its cache does not know what a test builds or starts.
     return { ...given, args: ["-count=1", ...(stopsEarly ? ["-failfast"] : []), ...args] };
   },
+
+  only(given, { tests }) {
+    // A test fails with its subtest, and runs again with it.
+    const inner = tests.filter(
+      (test) => !tests.some(({ suite, name }) => suite === test.suite && name.startsWith(`${test.name}/`)),
+    );
+    const patterns = inner.map(({ name }) =>
+      name
+        .split("/")
+        .map((part) => `^${escaped(part)}$`)
+        .join("/"),
+    );
+    const packages = [...new Set(tests.map(({ suite }) => suite))];
+    const { args } = withoutOptions(given, "-run");
+    const isPackages = (arg: string, at: number) =>
+      /^["']?[^-"'].*\.\.\.["']?$/.test(arg) && !/^--?coverpkg$/.test(args[at - 1] ?? "");
+    const first = packages.every((name) => /^\w/.test(name)) ? args.findIndex(isPackages) : -1;
+    const rest = args.flatMap((arg, at) =>
+      at === first ? packages.map(literal) : first >= 0 && isPackages(arg, at) ? [] : arg,
+    );
+    // A pass would otherwise come from its cache.
+    const once = hasFlag(args, "-count") ? [] : ["-count=1"];
+    return { ...given, args: [...once, literal(`-run=${[...new Set(patterns)].join("|")}`), ...rest] };
+  },
+
+  stopsEarly: ({ args, env }, project) => /-failfast\b/.test([...args, ...env, project.env.GOFLAGS].join(" ")),
 };
 
 /** Those whose tests import the package of one of the files, however indirectly. */

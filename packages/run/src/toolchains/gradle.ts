@@ -1,10 +1,15 @@
-import { withArgs, withoutFlags, word } from "./call";
+import { hasFlag, withArgs, withoutFlags, word } from "./call";
+import { literal, methodsOf } from "./filter";
 import { helperFile, wrapperOr } from "./helper";
+import type { Project } from "./project";
 import type { Tool } from "./toolchain";
 
 /** An init script's settings for each task of tests. One that is up to date, or comes from a cache, writes no report. */
 const RERUN = "outputs.upToDateWhen { false }; outputs.cacheIf { false }";
 const JUNIT = "reports.junitXml.required = true; reports.junitXml.mergeReruns = true";
+
+const scriptsOf = (project: Project) =>
+  project.text(...project.files().filter((path) => /\.gradle(\.kts)?$/.test(path)));
 
 export const gradle: Tool = {
   id: "gradle",
@@ -20,8 +25,7 @@ export const gradle: Tool = {
   ask(given, request) {
     const { project, folder, typed } = request;
     // A typed command is not made to fetch JaCoCo.
-    const scripts = project.text(...project.files().filter((path) => /\.gradle(\.kts)?$/.test(path)));
-    const coverage = request.coverage && (!typed || /\bjacoco\b/.test(scripts));
+    const coverage = request.coverage && (!typed || /\bjacoco\b/.test(scriptsOf(project)));
     const place = (name: string) => `new File(out, path.replace(':', '/') + '/${name}')`;
     const { path, before } = helperFile(request, "init.gradle", [
       `def out = startParameter.currentDir.toPath().resolve('${folder}').toFile()`,
@@ -43,6 +47,21 @@ export const gradle: Tool = {
       coverage: coverage ? `${folder}/**/jacoco.xml` : undefined,
     };
   },
+
+  // `--tests` is for one task, and fails in each project that has none of them.
+  only(call, { tests, helper }) {
+    const patterns = methodsOf(tests)?.map(({ type, method }) => `'${method ? `${type}.${method}` : type}'`);
+    if (!patterns) return undefined;
+    const script = `if (!gradle.parent) projectsEvaluated { allprojects {
+  tasks.withType(Test).configureEach { ${RERUN}; filter.failOnNoMatchingTests = false; filter.setIncludePatterns(${patterns}) }
+  tasks.matching { it.name ==~ /jacoco.*Verification|koverVerify.*/ }.configureEach { enabled = false }
+} }
+`;
+    return withArgs(call, literal(`--init-script=${helper("only.gradle", script)}`));
+  },
+
+  stopsEarly: ({ args }, project) =>
+    !hasFlag(args, "--continue") || hasFlag(args, "--fail-fast") || /failFast\W+true/.test(scriptsOf(project)),
 
   protect: () => ["**/junit-platform.properties", "**/testng.xml"],
 };

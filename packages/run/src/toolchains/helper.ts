@@ -1,10 +1,20 @@
 // What a tool needs and takes no flag for.
-import { isAbsolute } from "node:path";
+import { mkdtempSync, writeFileSync } from "node:fs";
+import { isAbsolute, join } from "node:path";
 import { word } from "./call";
 import type { Project } from "./project";
 import type { Request } from "./toolchain";
 
 const isWindows = process.platform === "win32";
+
+/** Keeps a file for one run, and gives its path. */
+export const helperIn =
+  (scratch: string) =>
+  (name: string, text: string): string => {
+    const path = join(mkdtempSync(join(scratch, "helper-")), name);
+    writeFileSync(path, text);
+    return path;
+  };
 
 /** A check writes the file each time it runs, with `before`, so that the project has nothing more to keep. */
 export function helperFile(

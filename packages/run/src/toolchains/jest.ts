@@ -1,4 +1,5 @@
 import { hasFlag, mayChooseTests, withArgs, withoutFlags, withoutOptions, word } from "./call";
+import { filesOf, fullTitles, literal } from "./filter";
 import { dependsOn, execWords, manifestOf, sourceGlob } from "./npm";
 import type { Tool } from "./toolchain";
 
@@ -50,6 +51,16 @@ export const jest: Tool = {
     const call = withoutFlags(given, ...COVERAGE_FLAGS, "--bail", "-b");
     const related = files && !mayChooseTests(call.args) ? ["--passWithNoTests", "--findRelatedTests", ...files] : [];
     return withArgs(call, "--coverage=false", ...(stopsEarly ? ["--bail=1"] : []), ...related.map(word));
+  },
+
+  // Its report says so if it stopped early.
+  only(given, { tests }) {
+    const call = withoutOptions(given, "-t", "--testNamePattern", "--coverageThreshold", "--shard");
+    const choosesFiles =
+      mayChooseTests(call.args) || /--(testPathPattern|onlyChanged|changedSince)/.test(String(call.args));
+    const files = choosesFiles ? [] : filesOf(tests);
+    const flags = [`--testNamePattern=${fullTitles(tests)}`, "--passWithNoTests", "--coverageThreshold={}"];
+    return withArgs(call, ...flags.map(literal), ...(files.length > 0 ? ["--runTestsByPath", ...files] : []));
   },
 
   protect: () => ["**/jest.config.*", { files: "package.json", keys: ["jest"] }],

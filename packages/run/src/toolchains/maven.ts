@@ -1,4 +1,6 @@
-import { withArgs, withoutFlags, word } from "./call";
+import { groupedBy } from "@evidence/core/internal";
+import { hasFlag, withArgs, withoutFlags, word } from "./call";
+import { literal, methodsOf } from "./filter";
 import { wrapperOr } from "./helper";
 import type { Project } from "./project";
 import type { Named, Tool } from "./toolchain";
@@ -48,6 +50,27 @@ export const maven: Tool = {
       ? withArgs(withoutFlags(call, "-Dmaven.test.failure.ignore"), "-Dsurefire.skipAfterFailureCount=1")
       : call;
   },
+
+  only(given, { project, tests }) {
+    // Surefire would take over the integration tests that it is given, without what they need.
+    const hasIntegration =
+      hasFlag(given.args, "verify", "install") && pomsOf(project).includes("maven-failsafe-plugin");
+    const methods = hasIntegration ? undefined : methodsOf(tests);
+    if (!methods) return undefined;
+    const classes = [...groupedBy(methods, ({ type }) => type)].map((own) => {
+      // A row of a parameterised test has more after its method's name.
+      const names = own.map(({ method }) => `${method}${tests.some(({ name }) => name === method) ? "" : "*"}`);
+      return own.every(({ method }) => method) ? `${own[0].type}#${[...new Set(names)].join("+")}` : own[0].type;
+    });
+    const lenient = ["surefire.failIfNoSpecifiedTests", "failIfNoTests", "jacoco.haltOnFailure"].map(
+      (key) => `-D${key}=false`,
+    );
+    return withArgs(withoutFlags(given, "-Dtest"), literal(`-Dtest=${classes.join()}`), ...lenient);
+  },
+
+  stopsEarly: ({ args }, project) =>
+    /skipAfterFailureCount/.test(args + pomsOf(project)) ||
+    (!/maven\.test\.failure\.ignore(?!=false)/.test(String(args)) && pomsOf(project).includes("<module>")),
 
   protect: () => [".mvn/{maven,jvm}.config", "**/junit-platform.properties", "**/testng.xml"],
 };

@@ -1,6 +1,7 @@
-import { METER_SETTINGS, measured, unmeasured } from "./c8";
-import { withArgs, withoutFlags, withoutOptions, word } from "./call";
-import { dependsOn, execWords, versionOf } from "./npm";
+import { METER_SETTINGS, measured, unmeasured, withoutThresholds } from "./c8";
+import { hasFlag, withArgs, withoutFlags, withoutOptions, word } from "./call";
+import { fullTitles, literal } from "./filter";
+import { dependsOn, execWords, manifestOf, versionOf } from "./npm";
 import { isAtLeast } from "./project";
 import type { Tool } from "./toolchain";
 
@@ -45,6 +46,17 @@ export const mocha: Tool = {
   },
 
   quick: (call, { stopsEarly }) => unmeasured(stopsEarly ? withArgs(withoutFlags(call, "--no-bail"), "--bail") : call),
+
+  only(given, { tests }) {
+    const call = withoutOptions(withoutFlags(given, "--invert", "-i"), "--grep", "-g", "--fgrep", "-f");
+    return withoutThresholds(withArgs(call, literal(`--grep=${fullTitles(tests)}`)));
+  },
+
+  stopsEarly({ args }, project) {
+    const settings =
+      project.text(...project.named(".mocharc*"), "test/mocha.opts") + JSON.stringify(manifestOf(project).mocha);
+    return !hasFlag(args, "--no-bail") && (hasFlag(args, "--bail", "-b") || /\bbail\b/.test(settings));
+  },
 
   protect: () => ["**/.mocharc*", "test/mocha.opts", { files: "package.json", keys: ["mocha"] }, ...METER_SETTINGS],
 };

@@ -1,5 +1,7 @@
-import { isMeasured, METER_SETTINGS, measured, unmeasured } from "./c8";
-import { hasFlag, withoutFlags, word } from "./call";
+import { relative } from "node:path";
+import { isMeasured, METER_SETTINGS, measured, unmeasured, withoutThresholds } from "./c8";
+import { hasFlag, mayChooseTests, withoutFlags, withoutOptions, word } from "./call";
+import { anyOf, filesOf, literal, titlePattern } from "./filter";
 import { isAtLeast } from "./project";
 import type { Tool } from "./toolchain";
 
@@ -40,6 +42,22 @@ export const nodeTest: Tool = {
     const at = args.indexOf("--test-reporter=lcov");
     const isPaired = at >= 0 && args[at + 1]?.includes("--test-reporter-destination=");
     return unmeasured({ ...given, args: isPaired ? args.toSpliced(at, 2) : args });
+  },
+
+  only(given, { project, tests }) {
+    const { args } = withoutOptions(given, "--test-name-pattern", ...THRESHOLDS);
+    // A test's own subtests run only if it does, and TAP does not tell it from a `describe`.
+    const hasSubtests = (file?: string) =>
+      file && /\b(t|ctx|context)\.test\(/.test(project.text(relative(project.cwd, file)));
+    const names = tests.flatMap(({ suite, name, file }) => [
+      name,
+      ...(suite && hasSubtests(file) ? suite.split(" > ") : []),
+    ]);
+    const pattern = literal(`--test-name-pattern=^\\s*${anyOf(names.map(titlePattern))}\\s*$`);
+    // A failure's place may be a helper that declares the test.
+    const isTestFile = ({ file = "" }) => /[._-]test\.\w+$/.test(file);
+    const files = mayChooseTests(args) || !tests.every(isTestFile) ? [] : filesOf(tests);
+    return withoutThresholds({ ...given, args: [pattern, ...args, ...files] });
   },
 
   protect: () => ["node.config.json", ...METER_SETTINGS],

@@ -1,4 +1,5 @@
 import { withArgs, withoutFlags, withoutOptions, word } from "./call";
+import { anyOf, escaped, literal } from "./filter";
 import type { Asked, Request, Tool, Toolchain } from "./toolchain";
 
 const CONFIG = "phpunit{.xml,.xml.dist,.dist.xml}";
@@ -27,6 +28,16 @@ const phpunit: Tool = {
     const call = withArgs(withoutOptions(given, "--coverage-clover"), "--no-coverage");
     return stopsEarly ? withArgs(call, "--stop-on-error", "--stop-on-failure") : call;
   },
+
+  only(call, { tests }) {
+    // Pest's reports do not have the names that its filter matches.
+    if (/pest$/.test(String(call.program))) return undefined;
+    const names = tests.map(({ suite, name }) => escaped(`${suite.replace(/^.*[.\\]|::.*/g, "")}::${name}`));
+    return withArgs(withoutOptions(call, "--filter"), literal(`--filter=/\\b${anyOf(names)}$/`));
+  },
+
+  stopsEarly: ({ args }, project) =>
+    /--stop-on-|\bstopOn\w+\W+true/.test(args + project.text(...project.named(CONFIG))),
 
   protect: () => [CONFIG],
 };

@@ -1,4 +1,5 @@
 import { withArgs, withoutFlags, withoutOptions, word } from "./call";
+import { anyOf, literal, titlePattern } from "./filter";
 import { dependsOn, execWords, versionOf } from "./npm";
 import { isAtLeast } from "./project";
 import type { Tool } from "./toolchain";
@@ -31,6 +32,19 @@ export const playwright: Tool = {
   },
 
   quick: (call, { stopsEarly }) => (stopsEarly ? withArgs(withoutOptions(call, "--max-failures"), "-x") : call),
+
+  // Its report says so if it stopped early.
+  only(given, { tests, attempt }) {
+    // It empties the folder of traces, so this attempt's are kept inside it.
+    const output = /--output[= ]["']?([^\s"']+)/.exec(given.args.join(" "))?.[1] ?? "test-results";
+    const call = withoutOptions(given, "--grep", "-g", "--output", "--shard");
+    // It matches the project, the file, each title and each one's tags, with spaces between.
+    const titles = tests.map(({ suite, name }) =>
+      [...suite.split(" > ").slice(-1), name].map(titlePattern).join("(?:\\s+@\\S+)*\\s+"),
+    );
+    const pattern = `(?:^|\\s)${anyOf(titles)}(?:\\s+@\\S+)*\\s*$`;
+    return withArgs(call, literal(`--grep=${pattern}`), literal(`--output=${output}/attempt-${attempt}`));
+  },
 
   protect: () => ["**/playwright.config.*"],
 };

@@ -1,6 +1,7 @@
 import { type Call, hasFlag, lineOf, programName, withArgs, withoutOptions, word } from "./call";
+import { withTargets } from "./filter";
 import { isAtLeast, type Project } from "./project";
-import type { Asked, Request, Tool } from "./toolchain";
+import type { Asked, NamedTest, Request, Tool } from "./toolchain";
 import { commandFor, installFor, MANIFESTS } from "./venv";
 
 const CONFIGS = [...MANIFESTS, "pytest.ini", ".pytest.ini", "pytest.toml", ".coveragerc"];
@@ -37,12 +38,32 @@ export const pytest: Tool = {
     return withCoverage({ call, reports: [] }, { project, folder: "", coverage: false }).call;
   },
 
+  only(given, { project, tests }) {
+    const ids = tests.flatMap((test) => nodeIdOf(test, project) ?? []);
+    if (ids.length < tests.length) return undefined;
+    const call = withTargets(given, ids, project);
+    return isCovered(call, project) ? withArgs(call, "--cov-fail-under=0") : call;
+  },
+
+  stopsEarly: (_call, _project, output) => /stopping after \d+ failures|Interrupted: Test failed/.test(output),
+
   protect: () => [
     "**/{pytest,.pytest}.{ini,toml}",
     ".coveragerc",
     { files: "pyproject.toml", keys: ["tool.pytest", "tool.coverage"] },
   ],
 };
+
+/** Its class is given after its file's path, all with dots. The report's own file may be a base class's. */
+function nodeIdOf({ suite, name }: NamedTest, project: Project): string | undefined {
+  const parts = suite.split(".");
+  const fileAt = (end: number) => `./${parts.slice(0, end + 1).join("/")}.py`;
+  const end = parts.findLastIndex((_, at) => project.has(fileAt(at)));
+  return end < 0 ? undefined : [fileAt(end), ...parts.slice(end + 1), name].join("::");
+}
+
+const isCovered = ({ args }: Call, project: Project): boolean =>
+  hasFlag(args, "--cov") || /^\s*addopts\s*=([^\n]|\n[ \t"'])*--cov\b(?!-)/m.test(project.text(...CONFIGS));
 
 /** A package under src/ is then the work tree's, whether it is installed from there, from elsewhere or not at all. */
 function withSource(project: Project, command: string): string {
@@ -55,8 +76,7 @@ function withCoverage(asked: Asked, { project, folder, coverage, typed }: Reques
   // Two meters cannot run at once.
   if (call.launcher.some((word) => programName(word) === "coverage")) return asked;
   const config = project.text(...CONFIGS);
-  const isConfigured = /^\s*addopts\s*=([^\n]|\n[ \t"'])*--cov\b(?!-)/m.test(config);
-  const isMeasured = isConfigured || hasFlag(call.args, "--cov");
+  const isMeasured = isCovered(call, project);
   if (!coverage) return isMeasured ? { ...asked, call: withArgs(call, "--no-cov") } : asked;
   if (hasFlag(call.args, "--no-cov")) return asked;
   const version = pluginVersion(project, call);

@@ -1,4 +1,5 @@
-import { withArgs, withoutFlags, word } from "./call";
+import { hasFlag, withArgs, withoutFlags, word } from "./call";
+import { withTargets } from "./filter";
 import { helperFile, wholePath } from "./helper";
 import type { Asked, Request, Tool, Toolchain } from "./toolchain";
 
@@ -26,6 +27,15 @@ const rspec: Tool = {
   },
 
   quick: (call, { stopsEarly }) => (stopsEarly ? withArgs(withoutFlags(call, "--no-fail-fast"), "--fail-fast") : call),
+
+  only(call, { project, tests }) {
+    // Its JSON gives each example an id, such as `./spec/a_spec.rb[1:2]`.
+    const ids = tests.flatMap(({ variant = "" }) => (/^\.?\/.*\]$/.test(variant) ? variant : []));
+    return ids.length === tests.length ? withTargets(call, ids, project) : undefined;
+  },
+
+  stopsEarly: ({ args }, project) =>
+    !hasFlag(args, "--no-fail-fast") && /^[^#\n]*fail[-_]fast/m.test(`${args}\n${project.text(".rspec", ...HELPERS)}`),
 
   protect: () => [".rspec", ".simplecov"],
 };

@@ -43,11 +43,11 @@ interface Place extends Simple {
 
 /** Programs that start the command that follows their own arguments. */
 const LAUNCHER =
-  /^(np[mx]|pnp[mx]|yarn|bunx?|node|tsx|c8|nyc|(cross-)?env|dotenvx?|time(out)?|nice|xvfb-run|uvx?|poetry|pdm|hatch|pipenv|py(thon[\d.]*)?|coverage|bundle|php)$/;
+  /^(np[mx]|pnp[mx]|yarn|bunx?|node|tsx|c8|nyc|(cross-)?env|dotenvx?|time(out)?|nice|xvfb-run|uvx?|poetry|pdm|hatch|pipenv|py(thon[\d.]*)?|coverage|bundle|ruby|php)$/;
 /** After these, a tool's name is only an argument, or the tool runs in another folder. */
 const LAUNCHES_NO_MORE = [
   /\b(np[mx]|pnpm|yarn|bun|uv|poetry|pdm|pipenv|pip)( -\S+| run| exec)* (install|i|add|remove|uninstall|update|ls|list|why|show|workspaces?|-[rwCF]|--(filter|recursive|dir|directory|prefix|cwd|workspaces?)(=\S*)?)$/,
-  /\b(node|tsx|python[\d.]*) [^- ]\S*(?<!c8|nyc)\.([cm]?[jt]s|py)$/,
+  /\b(node|tsx|python[\d.]*|ruby) [^- ]\S*(?<!c8|nyc)\.([cm]?[jt]s|py|rb)$/,
 ];
 const RUNS_SCRIPT = /^(npm|pnpm|yarn|bun(?= run)|node(?= --run))((?: (?:-s|--silent|run|run-script|--run))*) (\S+)/;
 /** The script is then another package's. */
@@ -67,7 +67,7 @@ const isWorthParting = (steps: readonly Step[]) =>
   (steps.some(({ isCheck }) => isCheck) && steps.some(({ isCheck }) => !isCheck));
 
 /** @param isAsScript the lines will run with the path of a script, and not of a plain shell. */
-export async function stepReader(project: Project, isAsScript = false): Promise<(line: string) => Step[]> {
+export async function stepReader(project: Project, isAsScript = false, tools: readonly Tool[] = TOOLS) {
   const { parse } = await import("unbash");
   const scripts = scriptsOf(project);
 
@@ -103,7 +103,7 @@ export async function stepReader(project: Project, isAsScript = false): Promise<
       if (LAUNCHES_NO_MORE.some((pattern) => pattern.test(launcher.join(" ")))) break;
       const ofScript = stepsOfScript(rest, step, { env, words: launcher, scripts: place.scripts });
       if (ofScript) return ofScript;
-      const found = toolAt(rest);
+      const found = toolAt(rest, tools);
       if (!found) continue;
       const call = { env, launcher, program: rest.slice(0, found.length), args: rest.slice(found.length) };
       const lineFor = (made: Call) =>
@@ -142,7 +142,7 @@ export async function stepReader(project: Project, isAsScript = false): Promise<
     return [isAlias ? { ...only, line: whole.line, name } : whole];
   }
 
-  return (line) => {
+  return (line: string): Step[] => {
     const commands = commandsIn(parse(line));
     const top = { env: [], words: [], scripts: [] };
     return (
@@ -153,9 +153,12 @@ export async function stepReader(project: Project, isAsScript = false): Promise<
   };
 }
 
-function toolAt([program = "", ...args]: readonly string[]): { tool: Tool; length: number } | undefined {
+function toolAt(
+  [program = "", ...args]: readonly string[],
+  tools: readonly Tool[],
+): { tool: Tool; length: number } | undefined {
   const text = [programName(program), ...args].join(" ");
-  for (const tool of TOOLS) {
+  for (const tool of tools) {
     const [named] = new RegExp(`^(?:${tool.program.source})(?= |$)`).exec(text) ?? [];
     if (named) return { tool, length: named.split(" ").length };
   }

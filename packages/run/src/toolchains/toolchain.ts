@@ -72,6 +72,8 @@ export interface Tool {
   kind: "tests" | "findings";
   /** Matches the words that name it, at the start of a command that has lost its launchers and its program's folder. */
   program: RegExp;
+  /** The same, if `ask` may give it other words. */
+  programInChecks?: RegExp;
   /** How to start it if no script does. Undefined if the project does not use it. */
   usual?(project: Project, only?: Named): string | undefined;
   /** A folder among its arguments narrows it to the tests in that folder. */
@@ -79,6 +81,10 @@ export interface Tool {
   ask(call: Call, request: Request): Asked;
   /** The call of a check, for mutants: it writes the same test reports, and measures no coverage. */
   quick?(call: Call, request: QuickRequest): Call;
+  /** The call of a check, for only these tests, with no threshold on coverage. Undefined if it cannot name them. */
+  only?(call: Call, request: OnlyRequest): Call | undefined;
+  /** Whether a failed test may have ended this call, which printed `output`, before every test had run. */
+  stopsEarly?(call: Call, project: Project, output: string): boolean;
   /** What decides which tests run and what is measured. Name files that do not exist too: adding one is a change. */
   protect?(project: Project): Protected[];
   /** What says which findings a linter reports. Each is a file's name, in any folder, in which `*` is any text. */
@@ -109,6 +115,24 @@ export interface QuickRequest {
   files?: string[];
   /** The first failure may end the run. */
   stopsEarly: boolean;
+}
+
+export interface OnlyRequest {
+  project: Project;
+  tests: NamedTest[];
+  /** The first was 1. */
+  attempt: number;
+  /** Keeps a file for this run, and gives its path. */
+  helper(name: string, text: string): string;
+}
+
+/** As its report has it. */
+export interface NamedTest {
+  suite: string;
+  name: string;
+  variant?: string;
+  /** Absolute, and only if it is there. */
+  file?: string;
 }
 
 export interface Asked {

@@ -1,4 +1,5 @@
 import { hasFlag, mayChooseTests, withArgs, withoutFlags, withoutOptions, word } from "./call";
+import { filesOf, fullTitles, literal } from "./filter";
 import { dependsOn, execWords, missingPackage, sourceGlob, versionOf } from "./npm";
 import type { Project } from "./project";
 import type { Asked, Request, Tool } from "./toolchain";
@@ -44,6 +45,27 @@ export const vitest: Tool = {
     const call = { ...given, args: [...start, ...rest] };
     return withArgs(call, "--coverage.enabled=false", ...(stopsEarly ? ["--bail=1"] : []));
   },
+
+  only(given, { tests }) {
+    const thresholds = given.args.flatMap((arg) => /^--coverage\.thresholds[\w.]*/.exec(arg) ?? []);
+    const { args } = withoutOptions(
+      withoutFlags(given, "--run", "--passWithNoTests"),
+      "-t",
+      "--testNamePattern",
+      "--shard",
+    );
+    const rest = args.filter(
+      (arg, at) =>
+        (at > 0 || !/^(run|watch|dev)$/.test(arg)) &&
+        !hasFlag([arg], ...thresholds) &&
+        !(thresholds.includes(args[at - 1] ?? "") && !arg.startsWith("-")),
+    );
+    const start = rest[0] === "related" ? [] : ["run", ...(mayChooseTests(rest) ? [] : filesOf(tests))];
+    const flags = [literal(`--testNamePattern=${fullTitles(tests)}`), "--passWithNoTests", "--coverage.thresholds=0"];
+    return withArgs({ ...given, args: [...start, ...rest] }, ...flags);
+  },
+
+  stopsEarly: ({ args }, project) => /\bbail\W+[1-9]/.test(args.join(" ") + project.text(...project.named(CONFIGS))),
 
   protect: (project) => [
     "**/vitest.{config,workspace}.*",

@@ -1,0 +1,62 @@
+// `retry` and `repeat_new`: a command, the tests that it runs again, and the one outcome of it all.
+import { firstFew, isFailing, titleOf } from "@evidence/core/internal";
+import { keepsFailing, missesThreshold } from "@evidence/import";
+import type { Check, CheckContext, Outcome } from "../check";
+import { withoutDetail } from "../run-command";
+import { type Attempt, Attempts, type Command, hasFailures } from "./attempts";
+import { filterOf } from "./filter";
+import { repeatNew } from "./repeat-new";
+import { isComplete, retryFailed } from "./retry";
+
+export async function runWithRetries(
+  command: Command,
+  check: Check & { retry: number; repeatNew: number },
+  context: CheckContext,
+): Promise<Outcome> {
+  const attempts = await Attempts.start(command, check, context);
+  const { first } = attempts;
+  if (!first.isSound) {
+    if (check.retry > 0 && first.ran.outcome === "fail")
+      context.say(`${check.id}: not retried, as its reports do not show that only tests failed`);
+    return withoutDetail(first.ran);
+  }
+  const filter = await filterOf(command.line, context);
+  const output = String(first.ran.output);
+  // Only the whole command can then show that all is well.
+  const isPartial =
+    hasFailures(first) && (first.ran.isCutShort || filter.mayHaveStopped(output) || missesThreshold(output));
+  const setting = { id: check.id, attempts, filter, isPartial, context };
+
+  const notes = [await retryFailed(check.retry, setting)];
+  const { note, broken } = await repeatNew(check, setting);
+  const ending = broken ? endingOf(broken) : endingOfAll(attempts, isPartial);
+  const flaky = attempts.tests().filter((runs) => runs.some(isFailing) && !keepsFailing(runs));
+  const names = flaky.map(([test]) => `\`${titleOf({ ...test })}\``);
+  const written = attempts.written();
+  return {
+    ...ending,
+    reason:
+      [ending.reason, ...notes, note, flaky.length > 0 && `flaky: ${firstFew(names)}`].filter(Boolean).join("; ") ||
+      undefined,
+    supplied: [...new Set(written.reports.map(({ format }) => format.kind))],
+    // Without the time that a baseline took to make.
+    duration_ms: attempts.ms,
+    output: attempts.output(),
+    written,
+  };
+}
+
+const endingOf = ({ number, ran }: Attempt): Outcome => ({
+  ...withoutDetail(ran),
+  reason: `when its new tests were repeated, in attempt ${number}, ${ran.reason ?? "the run itself failed"}`,
+  outcome: ran.outcome === "pass" ? "fail" : ran.outcome,
+  explainable: false,
+  starved: undefined,
+});
+
+function endingOfAll(attempts: Attempts, isPartial: boolean): Outcome {
+  const failed = attempts.counted.filter(hasFailures);
+  const last = failed.findLast(({ isFiltered }) => !isFiltered) ?? failed.at(-1);
+  if (last && (attempts.tests().some(keepsFailing) || !isComplete(attempts, isPartial))) return withoutDetail(last.ran);
+  return { outcome: "pass", exit_code: attempts.counted.some(({ ran }) => ran.exit_code === 0) ? 0 : undefined };
+}

@@ -1,0 +1,72 @@
+// Runs the tests that the change adds several times, so that a flaky one shows before it is merged.
+import { hasRun, isFailing, plural } from "@evidence/core/internal";
+import { keepsFailing, nameKeyOf, type TestRuns } from "@evidence/import";
+import type { Check } from "../check";
+import { LEAST_REPEAT_BUDGET_MS } from "../limits";
+import { reread } from "../reports";
+import { type Attempt, leftOut, withSameNames } from "./attempts";
+import { hasTooManyFailures, type Setting } from "./retry";
+
+interface Repeated {
+  note?: string;
+  /** An attempt in which more went wrong than tests. */
+  broken?: Attempt;
+}
+
+export async function repeatNew(
+  check: Check & { retry: number; repeatNew: number },
+  setting: Setting,
+): Promise<Repeated> {
+  const { id, attempts, filter, isPartial, context } = setting;
+  if (check.repeatNew < 2 || !context.newTests) return {};
+  const added = await context.newTests({ outcome: "pass", written: await reread(attempts.written(), context) });
+  if (!added) return { note: "new tests were not repeated, as there is no baseline" };
+  // One that has had its retries, or may have none, gets no more chances this way.
+  const mayFail = check.retry === 0 && !isPartial && !hasTooManyFailures(attempts.first);
+  const tests = withSameNames(added, attempts.tests()).filter(
+    (runs) => runs.some(hasRun) && (mayFail || !keepsFailing(runs)),
+  );
+  const done = tests.reduce((least, runs) => Math.min(least, runs.filter(hasRun).length), check.repeatNew);
+  const wanted = check.repeatNew - done;
+  if (wanted === 0) return {};
+
+  const budget = Math.max(LEAST_REPEAT_BUDGET_MS, attempts.first.ms);
+  const deadline = performance.now() + budget;
+  const left = () => deadline - performance.now();
+
+  async function rounds(mayFilter: boolean): Promise<Attempt[]> {
+    const made: Attempt[] = [];
+    while (made.length < wanted && left() > (made.at(-1)?.ms ?? 0)) {
+      const line = mayFilter ? filter.lineFor(tests, attempts.next) : undefined;
+      const timeout = left() < check.timeout.ms ? { ms: left(), text: "the time for repeats" } : check.timeout;
+      const one = await attempts.again({ filtered: line ? { line, tests } : undefined, timeout, isQuiet: true });
+      if (left() <= 0 && one.ran.exit_code === undefined) break;
+      made.push(one);
+      // A second shows whether the filter is to blame.
+      if (one.isSound ? line && made.length === 1 && leftOut(one, tests) : !line || made.length > 1) break;
+    }
+    return made;
+  }
+
+  context.say(`${id}: running ${plural(tests.length, "new test")} ${plural(wanted, "more time")}`);
+  let made = await rounds(true);
+  if (mayBeTheFilter(made, tests)) {
+    const hasTime = left() > attempts.first.ms;
+    if (hasTime) context.say(`${id}: again with the whole command, as they may need the other tests`);
+    const whole = hasTime ? await rounds(false) : [];
+    made = whole.length > 0 ? whole : made.filter(({ isSound }) => isSound);
+  }
+  for (const one of made) if (one.isSound) attempts.count(one);
+  const broken = made.find(({ isSound }) => !isSound);
+  if (broken || made.length === wanted) return { broken };
+  return { note: `new tests ran ${done + made.length} of ${check.repeatNew} times in ${Math.round(budget / 1000)} s` };
+}
+
+/** Every filtered attempt went wrong alike, as it does for a test that needs an earlier one to have run. */
+function mayBeTheFilter(made: readonly Attempt[], tests: readonly TestRuns[]): boolean {
+  if (!made[0]?.isFiltered) return false;
+  if (made.every((one) => !one.isSound || leftOut(one, tests))) return true;
+  const failures = made.map((one) => new Set(one.tests.filter(isFailing).map(nameKeyOf)));
+  const failsAlone = (runs: TestRuns) => !keepsFailing(runs) && failures.every((keys) => keys.has(nameKeyOf(runs[0])));
+  return made.length > 1 && tests.some(failsAlone);
+}

@@ -1,0 +1,56 @@
+// Runs the failed tests again.
+import { groupedBy, isRunError, plural, sum } from "@evidence/core/internal";
+import { keepsFailing } from "@evidence/import";
+import type { CheckContext } from "../check";
+import { MAX_RETRIED_TESTS } from "../limits";
+import { type Attempt, type Attempts, hasFailures, leftOut, withSameNames } from "./attempts";
+import type { Filter } from "./filter";
+
+export interface Setting {
+  id: string;
+  attempts: Attempts;
+  filter: Filter;
+  /** A failure may have kept the first attempt from running or checking everything. */
+  isPartial: boolean;
+  context: CheckContext;
+}
+
+/** Of one run that is reported in two formats, each has them all. */
+export function hasTooManyFailures({ reports }: Attempt): boolean {
+  return [...groupedBy(reports, ({ format }) => format.id)].some(
+    (own) => sum(own.map(({ report }) => report.failures)) > MAX_RETRIED_TESTS,
+  );
+}
+
+/** Whether every test has had its turn. A runner that we do not know shows that it stops early by running more or fewer. */
+export function isComplete({ counted, first }: Attempts, isPartial: boolean): boolean {
+  const whole = counted.filter(({ isFiltered }) => !isFiltered);
+  const mayHaveStopped = isPartial || whole.some(({ tests }) => tests.length !== first.tests.length);
+  return !mayHaveStopped || !whole.every(hasFailures);
+}
+
+/** Gives what there is to say, if it could not do all that was asked. */
+export async function retryFailed(times: number, setting: Setting): Promise<string | undefined> {
+  const { id, attempts, filter, isPartial, context } = setting;
+  if (times === 0 || !hasFailures(attempts.first)) return undefined;
+  let mayFilter = !isPartial;
+  for (let retry = 1; retry <= times; retry++) {
+    const all = attempts.tests();
+    const failing = all.filter(keepsFailing).map(([test]) => test);
+    if (failing.length === 0 && isComplete(attempts, isPartial)) break;
+    if (attempts.counted.some(hasTooManyFailures)) return `more than ${MAX_RETRIED_TESTS} failures are not retried`;
+    const tests = withSameNames(failing, all);
+    const line: string | undefined = mayFilter ? filter.lineFor(tests, attempts.next) : undefined;
+    context.say(
+      `${id}: retry ${retry} of ${times}, of ${line ? plural(failing.length, "failed test") : "the whole command"}`,
+    );
+    const made = await attempts.again({ filtered: line ? { line, tests } : undefined });
+    const hasMissed: boolean = made.isFiltered && leftOut(made, tests);
+    // A filter that finds nothing is an error to some runners.
+    if (made.isSound) attempts.count(made);
+    else if (!hasMissed || made.tests.some(isRunError))
+      return `retry ${retry} does not count, as ${made.ran.reason ?? "the run itself failed"}`;
+    mayFilter = made.isFiltered && !hasMissed;
+  }
+  return undefined;
+}
