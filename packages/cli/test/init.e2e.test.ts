@@ -103,6 +103,7 @@ test("--pull-request writes the gates for a change, less those that no report se
     "changes.weakened",
     "changes.newly_skipped",
     "changes.added",
+    "changes.added",
   ];
   for (const [files, metrics] of [
     [{}, ["run.status"]],

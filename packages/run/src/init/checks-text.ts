@@ -113,7 +113,16 @@ function oldTests({ toolchains, checks }: Draft, project: Project, ties: Ties): 
     const globs = (reports.length > 0 ? withTests : used).map((glob) => posix.join(literal(one?.folder ?? "."), glob));
     const { component, needs } = ties(check);
     const retry = check.tool?.only && RETRY;
-    const old = { id, component, run, reports, retry, with_base: globs, severity: "review", needs: [...needs, check.id] };
+    const old = {
+      id,
+      component,
+      run,
+      reports,
+      retry,
+      with_base: globs,
+      severity: "review",
+      needs: [...needs, check.id],
+    };
     return used.length > 0 ? old : [];
   });
   const comment = "The tests as they were, so that none is rewritten unseen.";
