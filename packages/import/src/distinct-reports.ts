@@ -36,7 +36,9 @@ export async function distinctReports(
   const placed = files.map((file) => ({ file, labels: maskStrings(labelsOfFile(file), mask) }));
   // The same bytes in two packages can be about different files.
   const identityOf = ({ file, labels }: (typeof placed)[number]) =>
-    [file.sha256, JSON.stringify(labels), file.owner?.name, sources.pathsIn(file), file.attempt && file.absolute].join("\n");
+    [file.sha256, JSON.stringify(labels), file.owner?.name, sources.pathsIn(file), file.attempt && file.absolute].join(
+      "\n",
+    );
   const distinct = [...groupedBy(placed, identityOf)].map(([first, ...rest]) => {
     for (const { file } of rest) warn(`${file.path} is the same as ${first.file.path}, and counts once`);
     for (const warning of first.file.report.warnings) warn(`${first.file.path}: ${warning}`);

@@ -1,5 +1,13 @@
 export { CHECKS_FILE } from "@evidence/host";
-export { type Check, type Checks, type FinishedCheck, type Outcome, type Protection, reportingChecks, reportsOf } from "./check";
+export {
+  type Check,
+  type Checks,
+  type FinishedCheck,
+  type Outcome,
+  type Protection,
+  reportingChecks,
+  reportsOf,
+} from "./check";
 export { lintChecks, loadChecks } from "./checks-file";
 export { differingDependencies } from "./dependencies";
 export { fixLoop, type Pass } from "./fix/loop";
