@@ -139,7 +139,10 @@ describe("a workspace of package.json files", () => {
   });
 
   const ROOT_RUNNER = {
-    ...workspace({ "packages/a": { scripts: {} }, "packages/b": { scripts: {} } }, { scripts: { test: "jest" } }),
+    ...workspace(
+      { "packages/a": { scripts: {} }, "packages/b": { scripts: { test: "echo From the top && exit 1" } } },
+      { scripts: { test: "jest" } },
+    ),
     "packages/a/a.test.js": "",
     "packages/b/test/b.js": "",
   };
@@ -153,6 +156,10 @@ describe("a workspace of package.json files", () => {
   test.each([
     ["has tests outside its packages", { "test/all.js": "" }],
     ["has a runner that takes no folder", workspace({}, { scripts: { test: "mocha 'packages/*/test'" } })],
+    [
+      "has a runner that names other files",
+      workspace({ "packages/a": {}, "packages/b": {} }, { scripts: { test: "mocha checks" } }),
+    ],
     ["has a runner that is not known", workspace({}, { scripts: { test: "node run-tests.js" } })],
   ])("is checked as a whole if its top %s", async (_, files) => {
     expect(await drafted({ ...ROOT_RUNNER, ...files })).toMatchObject({ commands: ["test"], components: undefined });

@@ -43,6 +43,7 @@ describe("a script", () => {
     [{ test: "node scripts/run.js jest" }, { test: /^npm run test$/ }],
     [{ test: "pnpm --filter web exec vitest" }, { test: /^npm run test$/ }],
     [{ test: "npm install jest && npx c8 -r html mocha" }, { npm: /^npm install jest$/, test: /^npx c8 --reporter=lcovonly / }],
+    [{ test: "pnpm exec mocha -r ts-node/register" }, { test: /^pnpm exec mocha -r ts-node\/register --no-bail / }],
     [{ test: "cd app && jest" }, { test: /^npm run test$/ }],
     [{ test: "jest $npm_package_config_files" }, { test: /^npm run test$/ }],
     [{ test: "npm run test" }, { test: /^npm run test$/ }],

@@ -1,4 +1,5 @@
 // Which commands a workspace's packages get, in place of those that its top runs for all of them at once.
+import { matcher } from "@evidence/host";
 import { mayChooseTests, withArgs } from "../toolchains/call";
 import { wholePath } from "../toolchains/helper";
 import { runLine } from "../toolchains/node";
@@ -46,22 +47,25 @@ export async function splitOf(
   if (toolchain.workspace === npmWorkspace) return splitScripts(project, toolchain, packages, all);
   const parts: Planned[] = [];
   for (const one of packages) {
-    const { isRunFromTop, compile } = one.workspace;
-    const own = project.at(one.folder);
-    const isUsed = packages.some((other) => other !== one && other.reach.has(one));
-    const scripts: Script[] = !one.hasTests
-      ? compile && !isUsed
-        ? [{ id: "build", role: "check", line: compile(project, one) }]
-        : []
-      : isRunFromTop
-        ? usualScripts(toolchain, "tests", project, one)
-        : [...(toolchain.scripts?.(own) ?? []), ...KINDS.flatMap((kind) => usualScripts(toolchain, kind, own))];
-    parts.push(...(await planned(scripts, project, isRunFromTop ? "." : one.folder, one)));
+    const folder = one.workspace.isRunFromTop ? "." : one.folder;
+    parts.push(...(await planned(toolsScripts(one, project, packages), project, folder, one)));
   }
   return { top: [], parts, replaces: () => false };
 }
 
-const KINDS = ["findings", "tests"] as const;
+/** Where the tools say what is run, and no scripts do. */
+function toolsScripts(one: Package, project: Project, packages: readonly Package[]): Script[] {
+  const { toolchain, workspace } = one;
+  if (!one.hasTests) {
+    const isBuiltByOthers = packages.some((other) => other !== one && other.reach.has(one));
+    const line = isBuiltByOthers ? undefined : workspace.compile?.(project, one);
+    return line ? [{ id: "build", role: "check", line }] : [];
+  }
+  if (workspace.isRunFromTop) return usualScripts(toolchain, "tests", project, one);
+  const own = project.at(one.folder);
+  const usual = [...usualScripts(toolchain, "findings", own), ...usualScripts(toolchain, "tests", own)];
+  return [...(toolchain.scripts?.(own) ?? []), ...usual];
+}
 
 const isRunner = ({ known }: Step) => known?.tool.kind === "tests";
 const isTest = ({ role }: Script) => role === "test";
@@ -74,45 +78,53 @@ function nodeScripts(project: Project, toolchain: Toolchain, hasTests: boolean):
 
 async function splitScripts(project: Project, toolchain: Toolchain, packages: Package[], all: readonly Package[]) {
   const top = await planned(nodeScripts(project, toolchain, true), project);
-  const handsOn = ({ steps }: Planned) => steps.some((step) => step.handsOn);
   // What the top does itself, it does for every package.
-  const whole = top.filter((script) => !handsOn(script));
-  const words = top.flatMap(({ steps }) =>
-    steps.flatMap(({ handsOn, text }) => (handsOn ? text.split(/[\s,="']/) : [])),
-  );
-  const named = [...new Set(words)].filter((word) => /^(build|test|lint|check|type)/.test(word));
-
-  const own = new Map<Package, Planned[]>();
-  for (const one of packages) {
-    const place = project.at(one.folder);
-    const usual = nodeScripts(place, toolchain, one.hasTests);
-    const wanted = usual.filter((script) => isTest(script) || !whole.some(({ id }) => id === script.id));
-    const more = await planned(scriptsNamed(named, place, wanted), project, one.folder, one);
-    own.set(one, [
-      ...(await planned(wanted, project, one.folder, one)),
-      ...more.map((script): Planned => (script.steps.some(isRunner) ? { ...script, role: "test" } : script)),
-    ]);
-  }
+  const whole = top.filter(({ steps }) => !steps.some(({ handsOn }) => handsOn));
+  const handing = top.flatMap(({ steps }) => steps.filter(({ handsOn }) => handsOn));
+  const words = new Set(handing.flatMap(({ text }) => text.split(/[\s,="']/)));
+  const named = [...words].filter((word) => /^(build|test|lint|check|type)/.test(word));
   const isOfTop = (name: string) => !all.some(({ folder }) => scriptsOf(project.at(folder)).has(name));
   top.push(...(await planned(scriptsNamed(named.filter(isOfTop), project, top), project)));
 
   // A browser's tests are the top's own.
   const direct = whole.filter((script) => isTest(script) && !script.steps.every(isBrowser));
   const runners = direct.flatMap(({ steps }) => steps.filter((step) => isRunner(step) && !isBrowser(step)));
-  const lacking = packages.filter((one) => one.hasTests && !own.get(one)?.some(isTest));
-  if (direct.length > 0) {
-    const isOutside = (path: string) =>
-      isTestFile(path, npmWorkspace) && !all.some(({ folder }) => isUnder(path, folder));
-    const takesFolder = ({ known }: Step) =>
-      known?.tool.takesFolder && !mayChooseTests(known.call.args.filter((arg) => arg !== "run"));
-    const holdsTests = (outer: Package) => all.some((one) => one.hasTests && isUnder(one.folder, outer.folder));
-    const canNarrow = lacking.length === 0 || (runners.every(takesFolder) && !lacking.some(holdsTests));
-    if (runners.length === 0 || project.files().some(isOutside) || !canNarrow) return undefined;
-    for (const one of lacking) own.get(one)?.push(narrowed(runners, one));
+  if (direct.length > 0 && !runsOnlyPackages(runners, project, toolchain, all)) return undefined;
+
+  const parts: Planned[] = [];
+  for (const one of packages) {
+    const place = project.at(one.folder);
+    const usual = nodeScripts(place, toolchain, one.hasTests && direct.length === 0).filter(
+      (script) => isTest(script) || !whole.some(({ id }) => id === script.id),
+    );
+    const scripts = await planned([...usual, ...scriptsNamed(named, place, usual)], project, one.folder, one);
+    const own = scripts
+      .map((script): Planned => (script.role === "check" && runsTests(script) ? { ...script, role: "test" } : script))
+      // Where the top runs the tests, a package's script often only says so.
+      .filter((script) => direct.length === 0 || !isTest(script) || runsTests(script));
+    parts.push(...own);
+    if (direct.length === 0 || !one.hasTests || own.some(isTest)) continue;
+    const holdsOthers = all.some((other) => other.hasTests && isUnder(other.folder, one.folder));
+    if (holdsOthers || !runners.every(takesFolder)) return undefined;
+    parts.push(narrowed(runners, one));
   }
-  const parts = [...own.values()].flat();
   const replaces = (step: Step) => step.handsOn || runners.includes(step);
   return parts.some(isTest) ? { top, parts, replaces } : undefined;
+}
+
+const runsTests = ({ steps }: Planned) => steps.some(isRunner);
+const choicesOf = ({ known }: Step) => known?.call.args.filter((arg) => arg !== "run") ?? [];
+const takesFolder = (step: Step) => step.known?.tool.takesFolder && !mayChooseTests(choicesOf(step));
+
+/** Whether the top's runners have no tests but those of its packages. */
+function runsOnlyPackages(runners: readonly Step[], project: Project, { tests }: Toolchain, all: readonly Package[]) {
+  const isOfTests = matcher(tests);
+  const isOutside = (path: string) =>
+    (isOfTests(path) || isTestFile(path, npmWorkspace)) && !all.some(({ folder }) => isUnder(path, folder));
+  const isOfPackages = (arg: string) =>
+    all.some(({ folder }) => arg.replace(/^["'./]+|["']$/g, "").split("/")[0] === folder.split("/")[0]);
+  const namesOthers = (step: Step) => mayChooseTests(choicesOf(step).filter((arg) => !isOfPackages(arg)));
+  return runners.length > 0 && !runners.some(namesOthers) && !project.files().some(isOutside);
 }
 
 const isBrowser = ({ known }: Step) => known?.tool.id === "playwright";

@@ -58,8 +58,11 @@ const CHANGES_SHELL = /^(cd|pushd|export|set|unset|source|\.)$/;
 const CHECKS =
   /^(\S*lint\S*|xo|standard|prettier|oxfmt|dprint|biome|tsd|tstyche|attw|knip|flow|\S*(format|typecheck|types|check)\b\S*|\S*tsc .*--noEmit)( |$)/;
 
-const HANDS_ON =
-  /^((np[mx]|pnpm|yarn|bunx?|cross-env|dotenv|exec|run|-\S*|\w+=\S*) )*(turbo|nx|lerna|lage|wsrun|ultra|moon)( |$)|^((cross-env|\w+=\S*) )*(npm|pnpm|yarn|bun)( (?!-- )\S+)*? (workspaces?|-r|-F|-ws?|--(recursive|filter|workspaces?|ws))([ =]|$)/;
+const HANDS_ON = [
+  /^((np[mx]|pnpm|yarn|bunx?|cross-env|dotenv|exec|run|-\S*|\w+=\S*) )*(turbo|nx|lerna|lage|wsrun|ultra|moon)( |$)/,
+  /(^|=\S* )(pnpm|yarn|bun)( run| test| -\S+( \d+)?)* (workspaces?|-r|-F|--filter|--recursive)([ =]|$)/,
+  /(^|=\S* )npm( (?!-- )\S+)*? (-ws?|--ws|--workspaces?)([ =]|$)/,
+];
 
 /** A script is taken apart if it is simple commands joined by `&&`, and one is a known tool or it mixes checks with more. */
 const isWorthParting = (steps: readonly Step[]) =>
@@ -88,8 +91,7 @@ export async function stepReader(project: Project, isAsScript = false, tools: re
       name: programName(program),
       scripts: place.scripts,
       isCheck: CHECKS.test(text),
-      // For pnpm, `-w` is the top itself.
-      handsOn: HANDS_ON.test(text.replace(/^pnpm -w /, "pnpm ")),
+      handsOn: HANDS_ON.some((pattern) => pattern.test(text)),
     };
     if (step.handsOn) return [step];
     if (RUNS_SEVERAL.test(program)) {
