@@ -35,11 +35,11 @@ function keepsAll(wide: Gate, narrow: Gate): boolean {
   const hasTools =
     wide.tool === undefined ||
     (narrow.tool !== undefined && toolsOf(narrow).every((tool) => toolsOf(wide).includes(tool)));
-  return hasTools && (wide.where === undefined || wide.where.trim() === narrow.where?.trim());
+  return hasTools && (!wide.per || narrow.per === wide.per) && (wide.where === undefined || wide.where.trim() === narrow.where?.trim());
 }
 
-const maySelectTheSame = (old: Gate[], { where, tool }: Gate) =>
-  old.length > 1 || (old.length > 0 && (where !== undefined || tool !== undefined));
+const maySelectTheSame = (old: Gate[], { where, tool, per }: Gate) =>
+  old.length > 1 || (old.length > 0 && (where ?? tool ?? per ?? old[0]?.per) !== undefined);
 
 export function newExcuses(old: Policy, next: Policy, run: RunView, oldRun: RunView): Excuse[] {
   return [
@@ -71,7 +71,7 @@ function ofOtherTeams(old: Policy, next: Policy, run: RunView): Excuse[] {
   if (!gate || keepsEach) return [];
   return (["failed", "broken"] as const).flatMap((status): Excuse[] => {
     const earlier = judgesOf(old, ON_FAILURES, status);
-    if (earlier.some(({ where }) => where === undefined)) return [];
+    if (earlier.some(({ where, per }) => where === undefined && !per)) return [];
     const when = or(isPositive(run.tests(status)), isPositive(run.tests("waived")));
     return [{ gate, about: "tests", when, isDoubtful: earlier.length + before.length > 0 }];
   });

@@ -23,7 +23,7 @@ export const modelGates = (policy: Policy, run: RunView): GateModel[] =>
   policy.gates.map((gate) => {
     const { id, severity, message, allow_empty: allowsEmpty = policy.allow_empty ?? false, ...rest } = gate;
     const text = canonicalJson(rest);
-    const { holds, ...parts } = withException(partsOf(gate, text, run), gate, run);
+    const { holds, ...parts } = gate.per ? forEachComponent(gate, text, run) : withException(partsOf(gate, text, run), gate, run);
     const isBlocking = mustHold(gate);
     const checksEnough = allowsEmpty ? "true" : not(parts.empty);
     const isReview = severity === "review";
@@ -38,6 +38,18 @@ function subjectOf(metric: string): string {
   const [family = ""] = metric.split(".");
   if (family === "diff") return "coverage";
   return ["coverage", "findings", "mutants", "reports", "run", "metrics"].includes(family) ? family : "tests";
+}
+
+/** The solver knows nothing of components, so such a gate equals only itself. */
+function forEachComponent({ metric }: Gate, text: string, run: RunView): Parts {
+  const fact = (what: string) => run.usualFact(`${what} ${text}`, ["tests", "findings"]);
+  return {
+    holds: run.fact(text, ["tests", "findings"]),
+    ok: fact("no error in"),
+    empty: not(fact("something is checked by")),
+    reads: [{ metric: metric ?? "totals.tests", source: {} }],
+    opaque: [text],
+  };
 }
 
 function withException(own: Parts, { id, unless }: Gate, run: RunView): Parts {
