@@ -7,6 +7,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { besideDiffCover, changedLines, newFindings } from "./change";
+import { monorepo } from "./components";
 import { allureOn, emptyScript, junitparserOn, oursOn, plainReaderOn, withWaivers } from "./contenders";
 import { writeAllure, writeCucumber, writeJest, writeSurefire, writeTrx } from "./format-workloads";
 import { gatedProject } from "./gate";
@@ -167,6 +168,12 @@ const GROUPS: Record<string, (cwd: string) => unknown> = {
         "wall",
       );
     }
+  },
+
+  components(cwd) {
+    const [whole, partial, none] = race(node, monorepo(cwd, node), 3, cwd);
+    row("100,000 tests in 500 components, with five gates for each", whole, "no components", none, 1.5);
+    row("The same, with 499 components carried", partial, "no components", none, 1.5);
   },
 
   async history(cwd) {

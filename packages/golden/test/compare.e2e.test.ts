@@ -29,6 +29,7 @@ describe.concurrent("the answer", () => {
     ["from blocking to review", GREEN, forReview(GREEN), "looser"],
     ["an exception to a gate", covered(0.8), { ...covered(0.8), unless: covered(0.9, "branches") }, "looser"],
     ["an exception that is dropped", { ...covered(0.8), unless: GREEN }, [covered(0.8), GREEN], "proven"],
+    ["a gate that is narrowed to each component", GREEN, { ...GREEN, per: "component" }, "unknown"],
     ["from review to blocking", forReview(GREEN), GREEN, "proven"],
     ["from review to a warning", forReview(covered(0.8)), { ...covered(0.8), severity: "warning" }, "looser"],
     ["a lower bar for review", forReview(covered(0.8)), forReview(covered(0.7)), "looser"],

@@ -6,9 +6,16 @@ import { getOrAdd } from "./values";
 
 export type PathTest = (path: string) => boolean;
 
+/** Nearly all of a monorepo's thousands of globs, which need no regular expression. */
+const PLAIN_FOLDER = /^(\w[\w./@-]*)(?:\/\*\*)?$/;
+
 /** Tests whether a path matches one of the patterns, or is under a folder that does. */
 export function pathMatcher(patterns: readonly string[]): PathTest {
-  const tests = patterns.map(normalizedGlob).flatMap((glob) => [compileGlob(glob), compileGlob(`${glob}/**`)]);
+  const tests = patterns.map(normalizedGlob).flatMap((glob): PathTest[] => {
+    const [, folder] = PLAIN_FOLDER.exec(glob) ?? [];
+    if (folder === undefined) return [compileGlob(glob), compileGlob(`${glob}/**`)];
+    return [(path) => path.startsWith(folder) && (path.length === folder.length || path[folder.length] === "/")];
+  });
   return (path) => tests.some((matches) => matches(path));
 }
 

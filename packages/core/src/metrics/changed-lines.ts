@@ -7,6 +7,7 @@ import { addedLines } from "../facts/change";
 import type { SourceCoverage } from "../facts/coverage";
 import { extensionOf, isFromRoot } from "../facts/in-file";
 import { changeOf, whyChangeEmpty } from "./change";
+import { filesOf } from "./components";
 import { keptSources, requireCoverage } from "./coverage";
 import type { Examined } from "./selection";
 import { ambiguousPath } from "./source-files";
@@ -24,14 +25,14 @@ export function changedLines(run: WaivedRun, where: string | undefined): Examine
   const change = changeOf(run);
   const { syntax } = change.recorded;
   const sources = requireCoverage(run);
-  const measured = new Map(sources.map((source) => [source.path, source]));
-  const changed = change.recorded.files.map((file) => ({ ...measured.get(file.path), path: file.path, file }));
+  const { byPath: measured, extensions } = run.measured();
+  const changed = filesOf(run, change.recorded.files).map((file) => ({ ...measured.get(file.path), path: file.path, file }));
   const kept = keptSources(where, changed, run).map(({ file }) => file);
   const tests = new Set(syntax?.tests);
   const code = kept.filter(({ path, edits }) => edits.length > 0 && !tests.has(path));
   requirePlaced(run, code);
 
-  const isMeasurable = syntax ? isOfMeasuredLanguage(sources, syntax) : isNearMeasured(sources);
+  const isMeasurable = syntax ? isOfMeasuredLanguage(extensions, syntax) : isNearMeasured(sources);
   const parsed = new Map(syntax?.lines?.map((lines) => [lines.path, lines]));
   const files = code.flatMap((file) => {
     const [source, lines] = [measured.get(file.path), parsed.get(file.path)];
@@ -51,7 +52,7 @@ export function changedLines(run: WaivedRun, where: string | undefined): Examine
 export function requirePlaced(run: WaivedRun, files: readonly { path: string }[]): void {
   const [sources, change] = [requireCoverage(run), changeOf(run)];
   const paths = new Set(files.map(({ path }) => path));
-  const tie = sources.find(({ candidates }) => candidates?.some((path) => paths.has(path)));
+  const tie = run.measured().ties.find(({ candidates }) => candidates?.some((path) => paths.has(path)));
   if (tie) throw ambiguousPath(tie);
   const isPlaced = ({ path, not_found, candidates }: SourceCoverage) =>
     isFromRoot(path) && (!not_found || candidates || change.fileAt(path));
@@ -71,8 +72,7 @@ export function hitsOf({ path, lines, covered_lines = [], missed_lines = [] }: S
 }
 
 /** Most coverage tools leave out a file that no test loaded. This tells one that they would have measured. */
-function isOfMeasuredLanguage(sources: readonly SourceCoverage[], { families, tooling }: ChangeSyntax) {
-  const measured = new Set(sources.map(({ path }) => extensionOf(path)).filter(Boolean));
+function isOfMeasuredLanguage(measured: ReadonlySet<string>, { families, tooling }: ChangeSyntax) {
   const extensions = new Set([
     ...measured,
     ...families.filter((family) => family.some((it) => measured.has(it))).flat(),

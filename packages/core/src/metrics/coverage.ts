@@ -25,7 +25,7 @@ export function keptSources<T extends InFile>(
 ): readonly T[] {
   const viewer: Viewer<T & Partial<SourceCoverage>> = (reads) => {
     const change = reads("status") && changeOf(run);
-    const measured = reads("measured") && new Set(requireCoverage(run).map(({ path }) => path));
+    const measured = reads("measured") && requireCoverage(run) && run.measured().byPath;
     return ({ path, lines, branches }) => ({
       ...(lines && { lines, branches }),
       ...(change && { status: change.fileAt(path)?.status ?? "unchanged" }),

@@ -10,6 +10,8 @@ import type { PackFacts } from "../facts/facts";
 import type { Finding } from "../facts/findings";
 import type { HistoryAnswers } from "../facts/history-answers";
 import type { Components } from "../facts/in-components";
+import { type Measured, measuredIn } from "../facts/measured";
+import { once } from "../base/values";
 import type { TestPairs } from "../facts/pair-tests";
 
 export type TestStatus = Status | "waived";
@@ -34,6 +36,7 @@ export interface WaivedRun {
   manifest: Run;
   tests: readonly Test[];
   catalog: Catalog | undefined;
+  measured(): Measured;
   /** For one evaluation of an expression. */
   budget: number;
   baseline?: Baseline;
@@ -67,6 +70,7 @@ export function plainRun(facts: PackFacts, manifest: Run): WaivedRun {
     manifest,
     tests: facts.tests,
     catalog,
+    measured: once(() => measuredIn(facts.coverage.state === "read" ? facts.coverage.value : [])),
     accepted: new Set(),
     budget: BASE_STEPS + STEPS_PER_TEST_OR_STEP * size,
   };

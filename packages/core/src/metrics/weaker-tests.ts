@@ -23,7 +23,10 @@ function requireSyntax<Part extends "reach" | "weakened">(run: WaivedRun, part: 
 
 type Reach = NonNullable<ChangeSyntax["reach"]>;
 
-const byPath = (run: WaivedRun) => new Map(requireCoverage(run).map((source) => [source.path, source]));
+function byPath(run: WaivedRun) {
+  requireCoverage(run);
+  return run.measured().byPath;
+}
 
 /** For each file that has any, those of its lines that only the baseline covered. */
 function lossesIn(reach: Reach, run: WaivedRun): { path: string; lost: number[] }[] {

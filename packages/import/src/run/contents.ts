@@ -110,9 +110,11 @@ function evidenceFiles({ reports, confirmed, coverage, checks, mutation, change,
   if (runs.length > 0) files.set(MUTANTS.path, { evidence_mutants: 1, runs } satisfies StoredMutants);
   if (checks.length > 0) files.set(CHECKS.path, { evidence_checks: 1, checks } satisfies CheckRecords);
   if (change) files.set(CHANGE.path, change);
-  if (components) files.set(COMPONENTS.path, components);
   files.set(REPORTS.path, reportIndexOf(reports, confirmed, mask));
-  return maskStrings(files, mask, /^(id|test|components?)$/);
+  const masked = maskStrings(files, mask, /^(id|components?)$/);
+  // What is carried was masked when it was read.
+  if (components) masked.set(COMPONENTS.path, { ...components, missing: maskStrings(components.missing, mask, /^name$/) });
+  return masked;
 }
 
 /** The files of the pack, made one at a time. */
