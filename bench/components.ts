@@ -38,7 +38,10 @@ export function monorepo(cwd: string, node: string): [whole: Contender, partial:
     { paths: `packages/${name}/**`, reports: `r/${name}/**`, depends_on: index > 0 ? [names[index >> 1]] : [] },
   ]);
   const forEach = GATES.map((gate) => ({ ...gate, id: `${gate.id}-each`, per: "component" }));
-  write("with.yaml", JSON.stringify({ policy: "with", components: Object.fromEntries(components), gates: [...GATES, ...forEach] }));
+  write(
+    "with.yaml",
+    JSON.stringify({ policy: "with", components: Object.fromEntries(components), gates: [...GATES, ...forEach] }),
+  );
   write("none.yaml", JSON.stringify({ policy: "none", gates: GATES }));
   write(".gitignore", "r/\n*.json\n*.superseded\n");
   const git = (...args: string[]) =>
@@ -47,9 +50,22 @@ export function monorepo(cwd: string, node: string): [whole: Contender, partial:
   git("add", ".");
   git("commit", "--quiet", "--message", "base");
 
-  const argsFor = (policy: string, input: string) =>
-    [BIN, "verdict", input, "--exit-code", "1", "-p", `${policy}.yaml`, "--history", "git", "--job", policy, "--json"];
-  for (const policy of ["with", "none"]) spawnSync(node, [...argsFor(policy, "r"), "--record"], { cwd, stdio: "ignore" });
+  const argsFor = (policy: string, input: string) => [
+    BIN,
+    "verdict",
+    input,
+    "--exit-code",
+    "1",
+    "-p",
+    `${policy}.yaml`,
+    "--history",
+    "git",
+    "--job",
+    policy,
+    "--json",
+  ];
+  for (const policy of ["with", "none"])
+    spawnSync(node, [...argsFor(policy, "r"), "--record"], { cwd, stdio: "ignore" });
   const changed = names.at(-1);
   write(`packages/${changed}/src/f0.js`, `other();\n${"work();\n".repeat(LINES - 1)}`);
   git("commit", "--quiet", "--all", "--message", "change");

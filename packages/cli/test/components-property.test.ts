@@ -36,7 +36,9 @@ function reportsOf(graph, files, index) {
     .update([index, files.lock, ...reached.map((one) => files[sourceOf(one)])].join())
     .digest();
   // Every component has tests of the same names, and its tests run the code of those that it needs.
-  const tests = ["a", "b", "c"].slice(0, 2 + (dice[0] % 2)).map((name, at) => [name, dice[at + 1] < 30 ? "failed" : "passed"]);
+  const tests = ["a", "b", "c"]
+    .slice(0, 2 + (dice[0] % 2))
+    .map((name, at) => [name, dice[at + 1] < 30 ? "failed" : "passed"]);
   const hits = reached.map((one) => [sourceOf(one), { 1: dice[8 + one] % 2, 2: dice[16 + one] % 2 }]);
   return {
     [`r/${nameOf(index)}/junit.xml`]: junit(tests),
@@ -50,7 +52,9 @@ const graphs = fc
   .array(fc.uniqueArray(fc.nat(4), { maxLength: 2 }), { minLength: 2, maxLength: 5 })
   .map((needs) => needs.map((own, index) => own.filter((one) => one < index)));
 const changes = fc.record({
-  touched: fc.uniqueArray(fc.constantFrom(0, 1, 2, 3, 4, 1, 2, 3, 4, "README.md", "README.md", "lock"), { maxLength: 2 }),
+  touched: fc.uniqueArray(fc.constantFrom(0, 1, 2, 3, 4, 1, 2, 3, 4, "README.md", "README.md", "lock"), {
+    maxLength: 2,
+  }),
   /** Those that run although they need not, and perhaps one that should and does not. */
   extra: fc.uniqueArray(fc.nat(4), { maxLength: 1 }),
   lost: fc.option(fc.nat(4), { freq: 2 }),
@@ -82,7 +86,9 @@ test("carrying gives what the whole run gives, gate by gate, or errors for a com
 
     for (const [turn, { touched, extra, lost }] of steps.entries()) {
       const base = git(cwd, "rev-parse", "HEAD");
-      const paths = touched.map((one) => (typeof one === "number" ? sourceOf(one) : one)).filter((path) => path in files);
+      const paths = touched
+        .map((one) => (typeof one === "number" ? sourceOf(one) : one))
+        .filter((path) => path in files);
       for (const path of paths) files[path] = `a(${turn});\nb();\n`;
       commit(cwd, files);
       const affected = all.filter(

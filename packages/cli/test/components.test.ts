@@ -136,12 +136,16 @@ describe("carrying", () => {
   test("a pack belongs to the component that claims its path", async () => {
     const cwd = repository(FILES);
     git(cwd, "tag", "base");
-    for (const name of ["core", "web"]) await evidence(["import", `r/${name}`, "--exit-code", "0", "-o", `r/${name}.evidence`], { cwd });
+    for (const name of ["core", "web"])
+      await evidence(["import", `r/${name}`, "--exit-code", "0", "-o", `r/${name}.evidence`], { cwd });
     await evidence(["verdict", "r/*.evidence", "--record"], { cwd });
     remove(writeFiles(cwd, { "web/i.js": "a();\nc();\n" }), "r/core.evidence");
     const { code, gates } = await judged(cwd, ["verdict", "r/*.evidence", "--base", "base", "--pack", "all.evidence"]);
     expect([code, gates.tests.actual, gates["holds.core"].current]).toEqual([0, 3, 1]);
-    expect((await evidence(["verify", "p.verdict.json", "--pack", "all.evidence", "-p", "evidence.policy.yaml"], { cwd })).code).toBe(0);
+    expect(
+      (await evidence(["verify", "p.verdict.json", "--pack", "all.evidence", "-p", "evidence.policy.yaml"], { cwd }))
+        .code,
+    ).toBe(0);
   });
 });
 
@@ -158,7 +162,14 @@ describe("gates", () => {
         { id: "e", expr: "totals.tests == 2", per: "component" },
         { id: "n", metric: "findings.count", max: 0, per: "component" },
       ],
-      { "r/web/l.sarif": sarif({ lint: [["x", "core/i.js", 1], ["y", "nowhere.js", 1]] }) },
+      {
+        "r/web/l.sarif": sarif({
+          lint: [
+            ["x", "core/i.js", 1],
+            ["y", "nowhere.js", 1],
+          ],
+        }),
+      },
     );
     const actuals = ["t", "s", "f", "e.core", "e.web", "n.core", "n.web"].map((id) => gates[id].actual);
     expect(actuals).toEqual([2, 2, 1, true, false, 1, 1]);
@@ -169,21 +180,37 @@ describe("gates", () => {
     const components = { a: { paths: "core", reports: "r/one" }, b: { paths: "./web/", reports: "r/two" } };
     const { gates } = await gatesOn(
       [{ id: "c", metric: "coverage.lines_covered", min: 1, per: "component" }],
-      { "r/one/lcov.info": own(1), "r/two/lcov.info": own(0), "r/core/lcov.info": own(0).replace("i.js", "core/i.js"), "r/web/lcov.info": own(0).replace("i.js", "web/i.js") },
+      {
+        "r/one/lcov.info": own(1),
+        "r/two/lcov.info": own(0),
+        "r/core/lcov.info": own(0).replace("i.js", "core/i.js"),
+        "r/web/lcov.info": own(0).replace("i.js", "web/i.js"),
+      },
       components,
     );
     expect([gates["c.a"].actual, gates["c.b"].actual]).toEqual([1, 0]);
   });
 
   test("a failure in no component is not excused by gates for each", async () => {
-    const cwd = repository({ ...FILES, ...policy([{ id: "g", metric: "totals.failed", max: 0, per: "component" }]), "r/e2e.xml": junit({ z: "failed" }) });
+    const cwd = repository({
+      ...FILES,
+      ...policy([{ id: "g", metric: "totals.failed", max: 0, per: "component" }]),
+      "r/e2e.xml": junit({ z: "failed" }),
+    });
     expect((await judged(cwd, ["verdict", "r", "--exit-code", "1"])).verdict.failed_gates).toEqual(["check.exit-code"]);
   });
 
   test("a component with no coverage errors, unless that is allowed", async () => {
     const components = { ...COMPONENTS, site: { paths: "site/**" } };
     const gate = { metric: "coverage.lines", min: 0.5, per: "component" };
-    const { gates } = await gatesOn([{ id: "a", ...gate }, { id: "b", ...gate, allow_empty: true }], { "site/x": "" }, components);
+    const { gates } = await gatesOn(
+      [
+        { id: "a", ...gate },
+        { id: "b", ...gate, allow_empty: true },
+      ],
+      { "site/x": "" },
+      components,
+    );
     expect([gates["a.site"].error?.code, gates["b.site"].status]).toEqual(["verdict.empty_scope", "pass"]);
   });
 
@@ -208,7 +235,11 @@ describe("run", () => {
   });
   const step = (id, more) => ({ id, run: `touch ran-${id}`, ...more });
   const PATHS = { core: { paths: "core/**" }, web: { paths: "web/**", depends_on: "core" } };
-  const ON_TESTS = [GATES[0], { id: "kept", metric: "changes.removed", max: 0, severity: "review" }, { id: "new", metric: "changes.new_failures", max: 0 }];
+  const ON_TESTS = [
+    GATES[0],
+    { id: "kept", metric: "changes.removed", max: 0, severity: "review" },
+    { id: "new", metric: "changes.new_failures", max: 0 },
+  ];
 
   function project(checks, files) {
     const cwd = repository({
@@ -235,7 +266,10 @@ describe("run", () => {
   test("it skips a carried component's checks, with the same gates as --all", async () => {
     const checks = [check("core"), step("types", { component: "core" }), check("web"), step("lint")];
     const [some, all] = [await ranAfter(checks), await ranAfter(checks, { flags: ["--all"] })];
-    expect([some.ran, all.ran]).toEqual([["lint", "web"], ["core", "lint", "types", "web"]]);
+    expect([some.ran, all.ran]).toEqual([
+      ["lint", "web"],
+      ["core", "lint", "types", "web"],
+    ]);
     expect(some.verdict.gates).toEqual(all.verdict.gates);
     expect([some.code, some.gates.tests.actual]).toEqual([0, 3]);
   });
@@ -249,7 +283,9 @@ describe("run", () => {
   });
 
   test("what failed on the base runs again", async () => {
-    const { ran } = await ranAfter([check("core"), check("web")], { files: { "core/given.xml": junit({ a: "failed" }) } });
+    const { ran } = await ranAfter([check("core"), check("web")], {
+      files: { "core/given.xml": junit({ a: "failed" }) },
+    });
     expect(ran).toEqual(["core", "web"]);
     const types = { id: "types", component: "core", run: "touch ran-types; exit 1" };
     expect(await ranAfter([check("core"), types, check("web")])).toMatchObject({ ran: ["types", "web"], code: 1 });
@@ -261,14 +297,21 @@ describe("run", () => {
   });
 
   test("a failed build fails, and is not a missing component", async () => {
-    const checks = [{ id: "build", run: "test ! -e web/new.js" }, check("core"), check("web", { needs: "build", component: undefined })];
+    const checks = [
+      { id: "build", run: "test ! -e web/new.js" },
+      check("core"),
+      check("web", { needs: "build", component: undefined }),
+    ];
     const { code, verdict } = await ranAfter(checks, { files: policy(ON_TESTS, COMPONENTS) });
     expect([code, verdict.error]).toEqual([1, null]);
   });
 
   test("a change that adds or deletes a component needs review, and is not blocked", async () => {
     const onPullRequest = (cwd) => ({
-      GITHUB_EVENT_PATH: join(scratch({ e: JSON.stringify({ pull_request: { number: 7, base: { sha: git(cwd, "rev-parse", "base") } } }) }), "e"),
+      GITHUB_EVENT_PATH: join(
+        scratch({ e: JSON.stringify({ pull_request: { number: 7, base: { sha: git(cwd, "rev-parse", "base") } } }) }),
+        "e",
+      ),
     });
     const cwd = project([check("core"), check("web")]);
     renameSync(join(cwd, "web"), join(cwd, "api"));
@@ -285,14 +328,30 @@ describe("run", () => {
 });
 
 describe("lint", () => {
-  const text = (components, gate = "") => `policy: p\ngates:\n  - {id: g, metric: totals.ran, min: 1${gate}}\ncomponents:\n${components.map((line) => `  ${line}\n`).join("")}`;
+  const text = (components, gate = "") =>
+    `policy: p\ngates:\n  - {id: g, metric: totals.ran, min: 1${gate}}\ncomponents:\n${components.map((line) => `  ${line}\n`).join("")}`;
 
   test.each([
-    [["core: {paths: core, depends_on: web}", "web: {paths: web, depends_on: [core]}"], "component_cycle", 6, "core depends on web depends on core"],
+    [
+      ["core: {paths: core, depends_on: web}", "web: {paths: web, depends_on: [core]}"],
+      "component_cycle",
+      6,
+      "core depends on web depends on core",
+    ],
     [["core: {paths: core, depends_on: core}"], "component_cycle", 5, "core depends on core"],
     [["core: {paths: core}", "web: {paths: web, depends_on: [cor]}"], "unknown_component", 6, "`core`"],
-    [["core: {paths: core, reports: 'r/**'}", "web: {paths: web, reports: 'r/web/*.xml'}"], "report_claimed_twice", 6, "both `web` and `core`"],
-    [["core: {paths: core, reports: r}", "web: {paths: web, reports: r}"], "report_claimed_twice", 6, "both `web` and `core`"],
+    [
+      ["core: {paths: core, reports: 'r/**'}", "web: {paths: web, reports: 'r/web/*.xml'}"],
+      "report_claimed_twice",
+      6,
+      "both `web` and `core`",
+    ],
+    [
+      ["core: {paths: core, reports: r}", "web: {paths: web, reports: r}"],
+      "report_claimed_twice",
+      6,
+      "both `web` and `core`",
+    ],
     [["core: {paths: core}", "web: {paths: 'packages/web/**'}"], "component_empty", 6, "match no file"],
     [["core: {paths: 'core\\src'}"], "schema", 5, "forward slashes"],
     [["a.b: {paths: core}"], "schema", 5, "not a valid name"],
@@ -303,26 +362,43 @@ describe("lint", () => {
     const found = JSON.parse(stdout)[0].diagnostics.filter((one) => one.code === `policy.${code}`);
     expect(found).toMatchObject([{ line, severity: "error", hint: expect.any(String) }]);
     expect(`${found[0].message} ${found[0].hint}`).toContain(says);
-    expect(await evidence(VERDICT, { cwd })).toMatchObject({ code: 2, stderr: expect.stringContaining(`policy.${code}`) });
+    expect(await evidence(VERDICT, { cwd })).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining(`policy.${code}`),
+    });
   });
 
   test("globs that overlap only in some names are refused when such a report comes", async () => {
-    const lines = ["core: {paths: core, reports: 'r/core/**'}", "web: {paths: web, reports: ['r/web', '**/lcov.info']}"];
-    const { code, stderr } = await evidence(VERDICT, { cwd: repository({ ...FILES, "evidence.policy.yaml": text(lines) }) });
+    const lines = [
+      "core: {paths: core, reports: 'r/core/**'}",
+      "web: {paths: web, reports: ['r/web', '**/lcov.info']}",
+    ];
+    const { code, stderr } = await evidence(VERDICT, {
+      cwd: repository({ ...FILES, "evidence.policy.yaml": text(lines) }),
+    });
     expect([code, stderr]).toEqual([2, expect.stringMatching(/yaml:\d.*r\/core\/lcov.info/)]);
   });
 
   test("`!` keeps two components apart", async () => {
     const lines = ["core: {paths: ['**', '!web'], reports: [r, '!r/web']}", "web: {paths: web, reports: r/web}"];
-    expect((await evidence(VERDICT, { cwd: repository({ ...FILES, "evidence.policy.yaml": text(lines) }) })).code).toBe(0);
+    expect((await evidence(VERDICT, { cwd: repository({ ...FILES, "evidence.policy.yaml": text(lines) }) })).code).toBe(
+      0,
+    );
   });
 
   test.each([
-    [{ "evidence.policy.yaml": "policy: p\ngates: [{id: g, metric: totals.ran, min: 1, per: component}]" }, [], "no components"],
+    [
+      { "evidence.policy.yaml": "policy: p\ngates: [{id: g, metric: totals.ran, min: 1, per: component}]" },
+      [],
+      "no components",
+    ],
     [policy([{ id: "g", metric: "run.duration_ms", max: 1, per: "component" }]), [], "of the whole run"],
     [policy([GATES[1], { ...GATES[0], id: "holds.web" }]), [], "policy.duplicate_gate"],
     [{ "a.checks.yaml": "checks: [{id: a, run: a, component: wbe}]" }, ["a.checks.yaml"], "Did you mean `web`"],
   ])("%j is refused", async (files, args, says) => {
-    expect(await evidence(["lint", ...args], { cwd: scratch({ ...FILES, ...files }) })).toMatchObject({ code: 1, stdout: expect.stringContaining(says) });
+    expect(await evidence(["lint", ...args], { cwd: scratch({ ...FILES, ...files }) })).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining(says),
+    });
   });
 });

@@ -5,7 +5,8 @@ import { evidence, writeFiles } from "../../../test/support/cli";
 import { committed, git, repository } from "../../../test/support/git";
 import { inProject, junit, sarif } from "../../../test/support/reports";
 
-const policy = (...gates) => JSON.stringify({ policy: "p", gates: gates.map((gate, index) => ({ id: `g${index}`, max: 0, ...gate })) });
+const policy = (...gates) =>
+  JSON.stringify({ policy: "p", gates: gates.map((gate, index) => ({ id: `g${index}`, max: 0, ...gate })) });
 
 /** The owners that a finding in each of these files is shown with. */
 async function ownersOf(codeOwners, paths, options) {
@@ -21,7 +22,8 @@ async function ownersOf(codeOwners, paths, options) {
 }
 
 test("the last rule that matches counts, as on GitHub", async () => {
-  const file = "\uFEFF# All\r\n*\t@all\r\n*.go @go a@b.example # not @this\r\ndocs/* @docs\r\nlogs/ @logs\r\n/free\r\n/app/[id]/ @ui\r\nmy\\ notes @me\r\n";
+  const file =
+    "\uFEFF# All\r\n*\t@all\r\n*.go @go a@b.example # not @this\r\ndocs/* @docs\r\nlogs/ @logs\r\n/free\r\n/app/[id]/ @ui\r\nmy\\ notes @me\r\n";
   const expected = {
     "a.js": "@all",
     "x/y.go": "@go a@b.example",
@@ -56,8 +58,16 @@ test("`owners` serves `where`, by the base's file, and replays without one", asy
   const cwd = repository({
     CODEOWNERS: "/pay/ @pay\n",
     "pay/a.js": "",
-    "j.xml": junit([["a", "failed", 'file="pay/a.js"'], ["b", "failed"]]),
-    "l.sarif": sarif({ lint: [["x", "pay/a.js", 1], ["x", "other.js", 1]] }),
+    "j.xml": junit([
+      ["a", "failed", 'file="pay/a.js"'],
+      ["b", "failed"],
+    ]),
+    "l.sarif": sarif({
+      lint: [
+        ["x", "pay/a.js", 1],
+        ["x", "other.js", 1],
+      ],
+    }),
     "evidence.policy.yaml": policy(
       { metric: "totals.failed", where: "'@pay' in test.owners" },
       { metric: "findings.count", where: "'@pay' in finding.owners" },
@@ -69,7 +79,9 @@ test("`owners` serves `where`, by the base's file, and replays without one", asy
   expect(JSON.parse(stdout)[0].gates.map(({ actual }) => actual)).toEqual([1, 1]);
 
   git(cwd, "rm", "-qf", "CODEOWNERS");
-  const verified = await evidence(["verify", "p.trace.jsonl", "--pack", "run.evidence", "-p", "evidence.policy.yaml"], { cwd });
+  const verified = await evidence(["verify", "p.trace.jsonl", "--pack", "run.evidence", "-p", "evidence.policy.yaml"], {
+    cwd,
+  });
   expect(verified.stdout).toMatch(/gives the same events/);
   expect((await evidence(args, { cwd })).stdout).toContain("there is no CODEOWNERS file");
 });

@@ -177,6 +177,13 @@ export function reportingChecks(checks: readonly Check[]): Check[] {
   }));
 }
 
+/** Without those of these components, which the others then no longer need. */
+export function withoutChecksOf(components: readonly string[], checks: readonly Check[]): Check[] {
+  const kept = checks.filter(({ component }) => component === undefined || !components.includes(component));
+  const ids = new Set(kept.map(({ id }) => id));
+  return kept.map((check) => ({ ...check, needs: check.needs.filter((id) => ids.has(id)) }));
+}
+
 /** The value may have any shape, or be missing: the schema reports that. */
 export type Lint = (value: unknown, path: Path) => Problem[];
 

@@ -7,6 +7,7 @@ export {
   type Protection,
   reportingChecks,
   reportsOf,
+  withoutChecksOf,
 } from "./check";
 export { lintChecks, loadChecks } from "./checks-file";
 export { differingDependencies } from "./dependencies";

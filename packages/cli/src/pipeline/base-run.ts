@@ -12,13 +12,12 @@ import {
   whyUnfinished,
 } from "@evidence/core/internal";
 import { CommitFiles, type Copy, copyTree, pathFrom, withScratch } from "@evidence/host";
-import { type Check, differingDependencies, runChecks } from "@evidence/run";
+import { type Check, differingDependencies, runChecks, withoutChecksOf } from "@evidence/run";
 import type { ResolvedChecks } from "./checks";
 import type { Components } from "./components";
 import type { Plan } from "./plan";
 import { acquiredFrom, contextIn } from "./run-in";
 import { type Acquired, seal } from "./seal";
-import { withoutChecksOf } from "./skip-checks";
 
 export interface BaseRun {
   facts: PackFacts;

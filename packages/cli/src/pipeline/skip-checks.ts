@@ -1,6 +1,6 @@
 // The checks that need not run, as their component is carried or is gone.
 import { type CheckRecord, groupedBy, isFailing } from "@evidence/core/internal";
-import { type Check, type FinishedCheck, reportsOf } from "@evidence/run";
+import { type Check, type FinishedCheck, reportsOf, withoutChecksOf } from "@evidence/run";
 import { asCarried, carriedFrom, coversReports, type Donor } from "./carrying";
 
 export interface Skipping {
@@ -9,13 +9,6 @@ export interface Skipping {
   /** What stands for each of the others, by its id. */
   skipped: Map<string, FinishedCheck>;
   carried: string[];
-}
-
-/** With the needs that remain. */
-export function withoutChecksOf(gone: readonly string[], checks: readonly Check[]): Check[] {
-  const kept = checks.filter(({ component }) => component === undefined || !gone.includes(component));
-  const ids = new Set(kept.map(({ id }) => id));
-  return kept.map((check) => ({ ...check, needs: check.needs.filter((id) => ids.has(id)) }));
 }
 
 export function skipChecks(all: readonly Check[], donor: Donor, gone: readonly string[]): Skipping {

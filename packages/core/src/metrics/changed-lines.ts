@@ -26,7 +26,11 @@ export function changedLines(run: WaivedRun, where: string | undefined): Examine
   const { syntax } = change.recorded;
   const sources = requireCoverage(run);
   const { byPath: measured, extensions } = run.measured();
-  const changed = filesOf(run, change.recorded.files).map((file) => ({ ...measured.get(file.path), path: file.path, file }));
+  const changed = filesOf(run, change.recorded.files).map((file) => ({
+    ...measured.get(file.path),
+    path: file.path,
+    file,
+  }));
   const kept = keptSources(where, changed, run).map(({ file }) => file);
   const tests = new Set(syntax?.tests);
   const code = kept.filter(({ path, edits }) => edits.length > 0 && !tests.has(path));

@@ -4,6 +4,7 @@ import type { Status } from "../base/generated/result";
 import type { Environment, Run } from "../base/generated/run";
 import type { Verdict } from "../base/generated/verdict";
 import { shortId } from "../base/text";
+import { once } from "../base/values";
 import { BASE_STEPS, STEPS_PER_TEST_OR_STEP } from "../cel/limits";
 import type { ChangeIndex } from "../facts/change";
 import type { PackFacts } from "../facts/facts";
@@ -11,7 +12,6 @@ import type { Finding } from "../facts/findings";
 import type { HistoryAnswers } from "../facts/history-answers";
 import type { Components } from "../facts/in-components";
 import { type Measured, measuredIn } from "../facts/measured";
-import { once } from "../base/values";
 import type { TestPairs } from "../facts/pair-tests";
 
 export type TestStatus = Status | "waived";

@@ -35,7 +35,11 @@ function keepsAll(wide: Gate, narrow: Gate): boolean {
   const hasTools =
     wide.tool === undefined ||
     (narrow.tool !== undefined && toolsOf(narrow).every((tool) => toolsOf(wide).includes(tool)));
-  return hasTools && (!wide.per || narrow.per === wide.per) && (wide.where === undefined || wide.where.trim() === narrow.where?.trim());
+  return (
+    hasTools &&
+    (!wide.per || narrow.per === wide.per) &&
+    (wide.where === undefined || wide.where.trim() === narrow.where?.trim())
+  );
 }
 
 const maySelectTheSame = (old: Gate[], { where, tool, per }: Gate) =>

@@ -23,7 +23,9 @@ export const modelGates = (policy: Policy, run: RunView): GateModel[] =>
   policy.gates.map((gate) => {
     const { id, severity, message, allow_empty: allowsEmpty = policy.allow_empty ?? false, ...rest } = gate;
     const text = canonicalJson(rest);
-    const { holds, ...parts } = gate.per ? forEachComponent(gate, text, run) : withException(partsOf(gate, text, run), gate, run);
+    const { holds, ...parts } = gate.per
+      ? forEachComponent(gate, text, run)
+      : withException(partsOf(gate, text, run), gate, run);
     const isBlocking = mustHold(gate);
     const checksEnough = allowsEmpty ? "true" : not(parts.empty);
     const isReview = severity === "review";

@@ -113,7 +113,8 @@ function evidenceFiles({ reports, confirmed, coverage, checks, mutation, change,
   files.set(REPORTS.path, reportIndexOf(reports, confirmed, mask));
   const masked = maskStrings(files, mask, /^(id|components?)$/);
   // What is carried was masked when it was read.
-  if (components) masked.set(COMPONENTS.path, { ...components, missing: maskStrings(components.missing, mask, /^name$/) });
+  if (components)
+    masked.set(COMPONENTS.path, { ...components, missing: maskStrings(components.missing, mask, /^name$/) });
   return masked;
 }
 
