@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { forge, TOKEN } from "../../../test/support/forge";
 import { keepComment } from "../src";
 
@@ -140,6 +140,41 @@ test.each(["ann", "release-app[bot]"])("the token of %s keeps one comment too", 
   await keep(service, "first");
   await keep(service, "second");
   expect(bodies(service)).toEqual([bodyOf("second")]);
+});
+
+test("with an app's token, a run with no verdict replaces the old result, and starts no comment", async () => {
+  const service = await forge("github", { owner: "release-app[bot]" });
+  const withdraw = () => keepComment({ marker, text: "none", onlyEdit: true }, service.env);
+  service.add("mallory", bodyOf("a copy"));
+  await withdraw();
+  expect(sent(service, "POST")).toEqual([]);
+  service.add("other-app[bot]", bodyOf("another's"));
+  await keep(service, "pass");
+  await withdraw();
+  expect(bodies(service)).toEqual(["a copy", "another's", "none"].map(bodyOf));
+});
+
+describe.each([403, 429])("GitHub's secondary limit, as a %i that names no wait", (status) => {
+  const limited = () => ({ status, json: { message: "You have exceeded a secondary rate limit." } });
+  /** Lets each minute pass at once. */
+  function countMinutes() {
+    const real = setTimeout;
+    const timers = vi.spyOn(globalThis, "setTimeout");
+    timers.mockImplementation((action, ms, ...more) => real(action, ms === 60_000 ? 0 : ms, ...more));
+    return () => timers.mock.calls.filter(([, ms]) => ms === 60_000).length;
+  }
+
+  test("is sat out for a minute", async () => {
+    const [service, minutes] = [await forge("github", failing("POST", 1, limited)), countMinutes()];
+    await keep(service, "text");
+    expect([minutes(), bodies(service)]).toEqual([1, [bodyOf("text")]]);
+  });
+
+  test("is named if it lasts", async () => {
+    const [service, minutes] = [await forge("github", { intercept: limited }), countMinutes()];
+    expect(await refusal(keep(service, "text"))).toContain("rate limit");
+    expect(minutes()).toBe(1);
+  });
 });
 
 test("a comment that is deleted before it can be edited is posted again", async () => {

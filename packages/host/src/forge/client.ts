@@ -13,6 +13,13 @@ async function wholeAnswer(...request: Parameters<typeof fetch>): Promise<Respon
   return response;
 }
 
+/** GitHub may tell of its secondary limit only in words, and its docs then say to wait a minute. */
+async function withWait(_request: Request, _options: unknown, response: Response): Promise<Response | undefined> {
+  if (![403, 429].includes(response.status) || askedWait(response) !== undefined) return undefined;
+  if (!/secondary rate limit/i.test(await response.text())) return undefined;
+  return new Response(null, { status: response.status, headers: { "retry-after": "60" } });
+}
+
 /** A client that retries what may work the next time. */
 export async function connect({ api, token, headers, service }: Service, timeout: number): Promise<KyInstance> {
   const { default: ky } = await import("ky");
@@ -28,18 +35,18 @@ export async function connect({ api, token, headers, service }: Service, timeout
     timeout,
     fetch: wholeAnswer,
     signal: AbortSignal.timeout(DEADLINE_MS),
-    hooks: { afterResponse: [refuseOtherHosts] },
+    hooks: { afterResponse: [refuseOtherHosts, withWait] },
     retry: {
       limit: RETRIES,
       methods: ["get", "post", "put", "patch", "delete"],
       statusCodes: MAY_ASK_TO_WAIT,
       afterStatusCodes: MAY_ASK_TO_WAIT,
-      shouldRetry({ error }) {
+      shouldRetry({ error, retryCount }) {
         const response = responseOf(error);
         if (!response) return !(error instanceof UsageError);
         const wait = askedWait(response);
         // Undefined leaves it to ky, which waits as long as it was asked to.
-        if (wait !== undefined) return wait <= MAX_RATE_LIMIT_WAIT_MS ? undefined : false;
+        if (wait !== undefined) return wait * retryCount <= MAX_RATE_LIMIT_WAIT_MS ? undefined : false;
         return response.status === 429 || response.status >= 500;
       },
     },

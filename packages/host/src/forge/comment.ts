@@ -43,20 +43,27 @@ class Discussion {
 
   async update(): Promise<void> {
     const author = await tokenOwner(this.http, this.request);
-    const [newest, ...older] = await this.commentsBy(author);
+    const marked = await this.marked();
+    const [newest, ...older] = marked.filter((comment) => comment.author === author);
     if (newest && (await this.edit(newest))) return this.remove(older);
-    if (this.kept.onlyEdit) return;
+    // An app's token cannot ask for its own name, so any app's comment may be the one to replace.
+    const mayBeOurs = author === this.request.bot && marked.some((comment) => comment.author.endsWith("[bot]"));
+    if (this.kept.onlyEdit && !mayBeOurs) return;
     // Another job may have posted at the same moment. And only the answer names the author for an app's token.
     const [, ...duplicates] = await this.commentsBy(await this.post(author));
     await this.remove(duplicates);
   }
 
   /** Those that start with the marker, as a quotation does not. The newest comes first. */
-  private async commentsBy(author: string): Promise<Comment[]> {
+  private async marked(): Promise<Comment[]> {
     const found = new Map<number, Comment>();
     for (const comment of (await everyItem(this.http, this.request.comments)).map((item) => this.parse(item)))
-      if (comment.author === author && comment.body.startsWith(this.kept.marker)) found.set(comment.id, comment);
+      if (comment.body.startsWith(this.kept.marker)) found.set(comment.id, comment);
     return [...found.values()].sort((a, b) => b.id - a.id);
+  }
+
+  private async commentsBy(author: string): Promise<Comment[]> {
+    return (await this.marked()).filter((comment) => comment.author === author);
   }
 
   /** False if it was deleted in the meantime. */

@@ -9,5 +9,5 @@ export const REQUEST_TIMEOUT_MS = 15_000;
 export const DEADLINE_MS = 120_000;
 export const RETRIES = 3;
 
-/** A service that asks for a longer wait is not asked again. */
+/** A service that asks for a longer wait, at once or in all, is not asked again. */
 export const MAX_RATE_LIMIT_WAIT_MS = 60_000;
