@@ -1,7 +1,7 @@
 // Builds the package in the current directory before it is packed, or installed from git, unless it is built already.
 // It runs before any dependency is there, so it is plain JavaScript.
 import { spawnSync } from "node:child_process";
-import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, unlinkSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const { env } = process;
@@ -15,6 +15,7 @@ const isWorkspaceInstall = env.npm_lifecycle_event === "prepare" && !/npm-cli\.j
 if (!isWorkspaceInstall) {
   unlinkFromClone();
   if (!isBuilt()) process.exitCode = build();
+  if (!process.exitCode) noteOrigin();
 }
 
 function isBuilt() {
@@ -34,6 +35,13 @@ function build() {
     stdio: ["ignore", process.stderr, process.stderr],
   });
   return status ?? 1;
+}
+
+/** For `evidence init --ci`. npm lists the git URLs that it is preparing, and ours is the last. Its login is left out. */
+function noteOrigin() {
+  const url = env._PACOTE_NO_PREPARE_?.split("\n").at(-1);
+  if (url && name === workspace.name)
+    writeFileSync("packages/cli/dist/installed-from.txt", url.replace(/\/\/[^/]*@/, "//"));
 }
 
 /** `npm install -g <git URL>` links its target to a temporary clone, unpacks through that link, and deletes the clone. */

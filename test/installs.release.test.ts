@@ -184,5 +184,7 @@ describe("the repository's URL", () => {
     const home = join(prefix, "lib/node_modules/evidence");
     expect(lstatSync(home).isDirectory()).toBe(true);
     await expectWorkingCli(join(prefix, "bin/evidence"), home);
+    // No lock file tells `init --ci` where a global install came from.
+    expect(readFileSync(join(home, "packages/cli/dist/installed-from.txt"), "utf8")).toMatch(/^git\+.*#[0-9a-f]{40}$/);
   });
 });

@@ -5,7 +5,7 @@ on:
   pull_request:
 permissions:
   contents: read
-  pull-requests: write
+  pull-requests: read
 jobs:
   test:
     runs-on: ubuntu-latest
@@ -22,3 +22,4 @@ jobs:
       - uses: ./
         with:
           checks: evidence.checks.yaml
+          comment: false

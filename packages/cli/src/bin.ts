@@ -1,4 +1,5 @@
-import { EXIT_BUG, main, reportFailure } from "./main";
+import { EXIT_BUG } from "./commands/command";
+import { main, reportFailure } from "./main";
 
 // A reader that leaves early, such as `head`, must not change the exit code.
 for (const stream of [process.stdout, process.stderr]) {

@@ -7,7 +7,7 @@ import {
   UsageError,
   withoutKeys,
 } from "@evidence/core/internal";
-import { type Command, parseInvocation } from "./commands/command";
+import { type Command, EXIT_BUG, EXIT_USAGE, parseInvocation } from "./commands/command";
 import { note, print, printJson, startConsole } from "./commands/console";
 import type { CommandName } from "./options/table";
 
@@ -19,6 +19,7 @@ const COMMANDS: { [Name in CommandName]: () => Promise<{ default: Command<Name> 
   hook: () => import("./commands/hook"),
   history: () => import("./commands/history"),
   comment: () => import("./commands/comment"),
+  ci: () => import("./commands/ci"),
   metrics: () => import("./commands/metrics"),
   lint: () => import("./commands/lint"),
   import: () => import("./commands/import"),
@@ -34,9 +35,6 @@ const COMMANDS: { [Name in CommandName]: () => Promise<{ default: Command<Name> 
 };
 
 const isCommand = (word: string | undefined): word is CommandName => Object.hasOwn(COMMANDS, word ?? "");
-
-const EXIT_USAGE = 2;
-export const EXIT_BUG = 70;
 
 /** Resolves to the exit code. */
 export async function main(argv: string[]): Promise<number> {

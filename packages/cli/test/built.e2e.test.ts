@@ -16,6 +16,7 @@ const CALLS = {
   hook: ["claude", 0, "not a JSON object"],
   history: ["history", 0, "runs"],
   comment: ["--help", 0, "--comment-file"],
+  ci: ["--help", 0, "prepare"],
   metrics: ["reports", 0, "coverage.lines"],
   lint: ["release.policy.yaml --catalog shop.catalog.yaml", 0, "no problems"],
   import: ["reports -o new.evidence", 0, "new.evidence"],

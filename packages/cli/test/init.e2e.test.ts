@@ -153,7 +153,7 @@ test("--ci gitlab leaves a project's own pipeline alone, and an unknown system w
   });
   expect(readdirSync(cwd)).toEqual([".gitlab-ci.yml"]);
   const { stdout } = await evidence(["init", "--ci", "gitlab"], { cwd });
-  expect(stdout).toMatch(/Replace OWNER.*Replace YOUR TEST COMMAND.*local: \.gitlab\/evidence\.yml/s);
+  expect(stdout).toMatch(/Replace YOUR TEST COMMAND.*local: \.gitlab\/evidence\.yml/s);
   expect(readFileSync(join(cwd, ".gitlab-ci.yml"), "utf8")).toBe("mine");
   expect(parse(readFileSync(join(cwd, ".gitlab/evidence.yml"), "utf8")).evidence.extends).toBe(".evidence");
 });

@@ -14,11 +14,23 @@ const ID = "command";
 const ONLY_TELLS =
   /\s(--help|-h|--version|--collect-only|--co|--listTests|--clearCache|--showConfig|--list|-list|-c$)(\s|=|$)/;
 
-/** @param folder for the reports that a known runner is asked for, if the command declares none. */
-export function oneCommand(words: readonly string[], reports: string[], timeout: Duration, folder: string): Checks {
+/**
+ * @param folder for the reports that a known runner is asked for, if the command declares none.
+ * @param name is recorded in place of the words.
+ */
+export function oneCommand(
+  words: readonly string[],
+  reports: string[],
+  timeout: Duration,
+  folder: string,
+  name?: string,
+): Checks {
   const plain = commandTask(words, reports);
   const task: Task = reports.length > 0 ? plain : askingTask(words, plain, `${slashed(folder)}/reports/${ID}`);
-  return { checks: [{ id: ID, required: true, needs: [], timeout, ...task }], protect: [] };
+  return {
+    checks: [{ id: ID, required: true, needs: [], timeout, ...task, command: name ?? task.command }],
+    protect: [],
+  };
 }
 
 /** Starts the commands that the words stand for, with each known runner asked for its reports. */

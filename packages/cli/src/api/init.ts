@@ -104,8 +104,8 @@ export async function init(options: InitOptions): Promise<Initialized> {
     checksFile: hasChecks ? CHECKS_FILE : undefined,
     policyFile: policyFile === POLICY_FILE ? undefined : policyFile,
   });
-  const todo = workflow && !existsSync(workflow.path) ? workflow.todo : [];
-  if (workflow) lines.push(await create(workflow.path, workflow.text));
+  const todo = workflow?.files.some(({ path }) => !existsSync(path)) ? workflow.todo : [];
+  for (const { path, text } of workflow?.files ?? []) lines.push(await create(path, text));
   await copySchemas(policy, cwd);
   formatAsProject(repository, created);
   if (today.failing.length > 0 && created.includes(policyFile))

@@ -29,7 +29,7 @@ export const DEFAULT_PASSES = 3;
 
 // biome-ignore format: a list
 export type CommandName =
-  | "verdict" | "run" | "init" | "hook" | "history" | "comment" | "metrics" | "lint" | "import" | "validate"
+  | "verdict" | "run" | "init" | "hook" | "history" | "comment" | "ci" | "metrics" | "lint" | "import" | "validate"
   | "finalize" | "merge" | "index" | "test" | "backtest" | "compare" | "verify" | "keygen";
 
 /**
@@ -72,6 +72,8 @@ export const OPTIONS = {
   "Running checks": [
     option("checks", text("file"), CHECKS, "The checks file; by default evidence.checks.yaml"),
     option("command", plain<readonly string[]>(), ["run"]),
+    // What the pack and the reports call it, if its words may hold a secret.
+    option("commandName", text(), ["run"]),
     option("reports", list("glob", "declared"), CHECKS, "A report that the command after -- writes"),
     option("jobs", count, CHECKS, "How many checks may run at a time; by default 1"),
     option("timeout", timeout, CHECKS, `For each check that sets none; by default ${DEFAULT_TIMEOUT.text}`),

@@ -55,7 +55,7 @@ function load(
   components?: readonly string[],
 ): Checks & Pick<ResolvedChecks, "file"> {
   const { command, checks, reports = [], timeout = DEFAULT_TIMEOUT } = options;
-  if (command) return oneCommand(command, reports, timeout, folder?.path ?? DEFAULT_OUT);
+  if (command) return oneCommand(command, reports, timeout, folder?.path ?? DEFAULT_OUT, options.commandName);
   const path = checks ?? defaultFile(CHECKS_FILE, [cwd], commit?.namesIn);
   if (path === undefined)
     throw new UsageError(

@@ -54,9 +54,9 @@ export async function connect({ api, token, headers, service }: Service, timeout
 }
 
 /** The items of every page of a list. */
-export async function everyItem(http: KyInstance, path: string): Promise<unknown[]> {
+export async function everyItem(http: KyInstance, path: string, filter = {}): Promise<unknown[]> {
   const all: unknown[] = [];
-  let query: string | undefined = "?per_page=100";
+  let query: string | undefined = `?${new URLSearchParams({ ...filter, per_page: "100" })}`;
   for (let page = 0; query !== undefined; page++) {
     const response: Response = await http.get(path + query);
     const items: unknown = await response.json();

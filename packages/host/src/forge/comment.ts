@@ -11,6 +11,8 @@ export interface KeptComment {
   text: string;
   /** Leaves a request that has no such comment as it is. */
   onlyEdit?: boolean;
+  /** The pull request's number, if the job's event names none. */
+  request?: number;
 }
 
 interface Comment {
@@ -21,7 +23,7 @@ interface Comment {
 
 /** Leaves one such comment on this job's pull or merge request. Throws a `UsageError` that says why it could not. */
 export async function keepComment(comment: KeptComment, env: Env, timeout = REQUEST_TIMEOUT_MS): Promise<void> {
-  const request = pullRequestOf(env);
+  const request = pullRequestOf(env, comment.request);
   const http = await connect(request, timeout);
   try {
     await new Discussion(request, http, comment).update();

@@ -38,12 +38,18 @@ export const hasForgeToken = (env: Env): boolean =>
 /** Throws a `UsageError` if a variable is missing. */
 export const serviceOf = (env: Env): Service => (isGitLab(env) ? gitLab(env) : gitHub(env));
 
-/** Throws a `UsageError` if there is none, or no token for it. */
-export function pullRequestOf(env: Env): PullRequest {
-  if (env.CI_MERGE_REQUEST_IID) return onGitLab(gitLab(env), env.CI_MERGE_REQUEST_IID);
+function numberOnGitHub(env: Env): unknown {
   const event = gitHubEvent(env);
   // A comment on a pull request starts a workflow as a comment on an issue does.
-  const number = valueAt(event, valueAt(event, "issue.pull_request") ? "issue.number" : "pull_request.number");
+  return valueAt(event, valueAt(event, "issue.pull_request") ? "issue.number" : "pull_request.number");
+}
+
+/** Whether the job has a request to comment on, which one in a merge queue has not. */
+export const hasComments = (env: Env): boolean => Boolean(env.CI_MERGE_REQUEST_IID || numberOnGitHub(env));
+
+/** Throws a `UsageError` if there is none, or no token for it. */
+export function pullRequestOf(env: Env, number = numberOnGitHub(env)): PullRequest {
+  if (env.CI_MERGE_REQUEST_IID) return onGitLab(gitLab(env), env.CI_MERGE_REQUEST_IID);
   if (typeof number === "number") return onGitHub(gitHub(env), number);
   throw new UsageError(
     "this is not a job for a pull request on GitHub or a merge request on GitLab",
@@ -86,7 +92,7 @@ function gitLab(env: Env): Service {
   // A fork's pipeline runs in the fork, and the request is in the project that it targets.
   const project = env.CI_MERGE_REQUEST_PROJECT_ID || variable(env, "CI_PROJECT_ID");
   const tokenHint =
-    "Set GITLAB_TOKEN to an access token with the `api` scope, in a variable that is masked but not protected. The job token cannot write comments.";
+    "Use an access token with the role Reporter: GITLAB_TOKEN reads approvals with the `read_api` scope, and a comment takes the `api` scope.";
   return {
     service: "GitLab",
     project: `projects/${encodeURIComponent(project)}`,

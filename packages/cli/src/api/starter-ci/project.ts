@@ -1,0 +1,70 @@
+// What a workflow is written for, and what both systems' files have in common.
+import { existsSync, readFileSync } from "node:fs";
+import { join, posix } from "node:path";
+import { pathFrom, slashed } from "@evidence/host";
+import { POLICY_FILE } from "../../options/table";
+import { thisMachine } from "../../pipeline/machine";
+import { type Origin, originOf } from "./origin";
+import { type SetUp, setUpsOf } from "./set-up";
+
+export interface Rules {
+  /** Undefined if no command of the project's is known. */
+  checksFile?: string;
+  /** Undefined for the default one. */
+  policyFile?: string;
+}
+
+export interface Project extends Rules {
+  /** The way up to the top, which is the only place where a CI reads its files, and the way down again. */
+  top: string;
+  subfolder: string;
+  origin: Origin;
+  setUps: SetUp[];
+}
+
+export interface Workflow {
+  files: { path: string; text: string }[];
+  /** What is left for the user to do. */
+  todo: string[];
+}
+
+export const INSTALL_TODO = "Install what the tests need, where the workflow's comment says.";
+
+export function thisProject(rules: Rules): Project {
+  const { cwd, env, repository } = thisMachine();
+  const absolute = repository.top() ?? cwd;
+  const place = { top: pathFrom(cwd, absolute), subfolder: pathFrom(absolute, cwd) };
+  return { ...rules, ...place, origin: originOf(cwd, env), setUps: setUpsOf(cwd, place.subfolder, rules.checksFile) };
+}
+
+export function defaultBranch(): string {
+  const { repository } = thisMachine();
+  const remote = repository.text(["symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"]);
+  if (remote) return remote.replace("refs/remotes/origin/", "");
+  const usual = ["main", "master", "trunk"].find((branch) => repository.text(["show-ref", branch]) !== null);
+  return usual ?? (repository.text(["symbolic-ref", "--quiet", "--short", "HEAD"]) || "main");
+}
+
+export const withSuffix = (name: string, subfolder: string) =>
+  subfolder ? `${name}-${subfolder.replace(/[^\p{L}\p{N}]+/gu, "-")}` : name;
+
+/** The usual name, unless another folder's project has it. @param mark what only this one's file says. */
+export function pathFor(folder: string, subfolder: string, mark = ""): string {
+  const usual = join(folder, "evidence.yml");
+  const isTaken = existsSync(usual) && !readFileSync(usual, "utf8").includes(mark);
+  return slashed(isTaken ? join(folder, `${withSuffix("evidence", subfolder)}.yml`) : usual);
+}
+
+export function ownersTodo(file: string, workflows: string[], { checksFile, policyFile, subfolder }: Project): string {
+  const rules = [policyFile ?? POLICY_FILE, checksFile ?? []].flat().map((name) => posix.join(subfolder, name));
+  return [
+    `A change can edit what judges it. Only a required code owner's review stops that, so require one, with these lines in ${file}:`,
+    ...[...workflows, ...rules, file].map((path) => `    /${path.replaceAll(" ", "\\ ")} @YOUR-TEAM`),
+  ].join("\n");
+}
+
+export const indented = (width: number, lines: string[]) =>
+  lines.map((line) => `${" ".repeat(width)}${line}\n`).join("");
+
+/** As YAML, in quotes unless it is plainly a text. */
+export const scalar = (text: string): string => (/^[a-z][^#:]*[ /-][^#:]*$/.test(text) ? text : JSON.stringify(text));
