@@ -129,6 +129,7 @@ export {
 export { unpackAnswers } from "./facts/history-answers";
 export * from "./facts/hits";
 export { digestOfName, type Identified, type Identity, identify, KEY_VERSION } from "./facts/identity";
+export { Components } from "./facts/in-components";
 export { pathsOfCopies, readCopies, readCopy } from "./facts/kind";
 export { EVIDENCE_KINDS } from "./facts/kinds";
 export { MUTANTS, quotedCode, sentenceOf } from "./facts/mutants";
@@ -148,7 +149,7 @@ export {
 export type { KnownCatalog } from "./gates/kind";
 export { thresholdsOf } from "./gates/threshold";
 export { type Catalogs, utcTime } from "./judge/arguments";
-export { type Context, changeFor, contextNeeds, newFailuresOf, requireUsable } from "./judge/context";
+export { type Context, changedLinesOf, changeFor, contextNeeds, newFailuresOf, requireUsable } from "./judge/context";
 export * from "./judge/default-policy";
 export { examine } from "./judge/examine";
 export { contradictedTest } from "./judge/kept-history";
@@ -160,6 +161,7 @@ export { withOwners } from "./judge/owned";
 export { type Rules, rulesRecord, uncomparedRulesRecord } from "./judge/rules";
 export { assembleVerdict, verdictFileName } from "./judge/verdict";
 export { matchesGlob } from "./judge/waivers";
+export type { ChangedLines } from "./metrics/changed-lines";
 export { FINDING_SCOPE } from "./metrics/findings";
 export { findMetric } from "./metrics/lookup";
 export { isNumeric, typeFault } from "./metrics/metric";

@@ -69,3 +69,10 @@ test.each([
 test("an older version is refused under any name", async () => {
   expect(await refusal({ "cc.json": { version: "1.0.0", runs: [{ tool: {} }] } })).toContain("only 2.1 is read");
 });
+
+test("ast-grep's report is read, though it gives its own version for SARIF's", async () => {
+  const written = (name) =>
+    JSON.stringify({ version: "0.41.0", runs: [{ tool: { driver: { name } }, results: [{ ruleId: "a" }] }] });
+  expect((await readReport("r.sarif", written("ast-grep"))).findings).toHaveLength(1);
+  expect(await refusal({ "r.sarif": written("other") })).toMatch(/only 2\.1 is read/);
+});

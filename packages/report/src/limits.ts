@@ -36,3 +36,17 @@ export const MAX_DETAIL_LENGTH = 16 * 2 ** 20;
 
 /** Of each kind, for one HTML report. From a server, each may be a request. */
 export const MAX_FILES_READ = 20_000;
+
+/** Changed files that the HTML report lists. */
+export const MAX_SOURCE_FILES = 1000;
+
+/** Lines of code, with the findings and mutants among them, of one file in the HTML report and of them all. */
+export const MAX_FILE_LINES = 2000;
+export const MAX_SOURCE_LINES = 40_000;
+
+/** Of one line of code, in characters. */
+export const MAX_CODE_LINE_LENGTH = 500;
+
+/** Findings, and causes of failures, that the HTML report lists. */
+export const MAX_FINDINGS = 1000;
+export const MAX_CAUSES = 50;

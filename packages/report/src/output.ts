@@ -1,4 +1,4 @@
-import type { Change, Container, History, Judgement, PackFacts } from "@evidence/core/internal";
+import type { Change, Container, History, Judgement, PackFacts, Policy } from "@evidence/core/internal";
 
 /** What the HTML report shows of a run. */
 export type Facts = Pick<PackFacts, "tests" | "failureNotes" | "screenshots" | "checks" | "run">;
@@ -10,6 +10,15 @@ export interface Checkout {
   cwd: string;
   /** From the pull request's head to its trial merge, if that is what was judged. */
   sinceHead?: Change;
+}
+
+/** The change, and its files as they were judged. */
+export interface Source {
+  change: Change;
+  /** The commit that the run is of, if the change is known to be that of another. */
+  otherCommit?: string;
+  /** A changed file's lines, masked, or why they cannot be shown. It `isStale` if the work tree has another text. */
+  read(path: string): { lines: string[] } | { whyNot: string; isStale?: true };
 }
 
 /** What an output may use, beyond the judgements. */
@@ -24,6 +33,10 @@ export interface RenderContext {
   history?: History;
   /** To follow tests through the files that it moves. By default, the one that the run was recorded with. */
   change?: Change;
+  /** Without them the HTML report knows a test's component only from its report. */
+  components?: Policy["components"];
+  /** Without it the HTML report shows no code. */
+  source?: Source;
   /** Without it, annotations and Code Quality give paths and lines as the judgements do. */
   checkout?: Checkout;
   /** The full id of the head commit, if the run is for a pull request. An approval there is a comment that names it. */

@@ -1,71 +1,15 @@
-import { readFileSync, rmSync, symlinkSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { memoryContainer } from "@evidence/core/internal";
-import { type Browser, chromium } from "playwright-core";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { evidence, scratch, spawned } from "../../../test/support/cli";
+import { describe, expect, test } from "vitest";
+import { evidence, scratch } from "../../../test/support/cli";
 import { packFiles, zipped } from "../../../test/support/packs";
-import { findProgram } from "../../../test/support/programs";
 import { html } from "../src/html";
+import { executablePath, inChromium } from "./chromium";
 import { HOSTILE, runQuoting } from "./hostile";
 import { factsOf, GREEN, judged, manyTests, mixedRun } from "./runs";
 
-const require = createRequire(import.meta.url);
-const executablePath = findProgram(["chromium", "chromium-browser"], "the HTML report's browser tests");
-
-const SHOP_SPEC = `import { expect, test } from "@playwright/test";
-test("pays by card", async ({ page }, info) => {
-  await test.step("Open the cart (2 items)", () => page.setContent("<p>12.05</p>"));
-  console.log("gateway answered " + (402 + info.retry));
-  await info.attach("page", { body: "<script>document.title = 'run'</script>", contentType: "text/html" });
-  await info.attach("before paying", { body: await page.screenshot(), contentType: "image/png" });
-  await info.attach("dump", { body: Buffer.from([0, 1, 2]), contentType: "application/zip" });
-  await test.step("Pay", () => test.step("Check the total", () => expect.soft("12.05").toBe("12.50")));
-  throw new Error("The card was declined", { cause: new Error("socket hang up") });
-});
-test("emails a receipt", ({}, { retry }) => expect(retry, "mailbox is empty").toBe(1));
-test("refunds", () => test.skip(true, "The sandbox is down"));
-`;
-
-/** A project in which Playwright has run. */
-async function playwrightRun() {
-  const use = { screenshot: "only-on-failure", launchOptions: { executablePath } };
-  const config = { retries: 1, workers: 1, reporter: [["json", { outputFile: "reports/playwright.json" }]], use };
-  const cwd = scratch({
-    "shop.spec.mjs": SHOP_SPEC,
-    "playwright.config.mjs": `export default ${JSON.stringify(config)}`,
-  });
-  symlinkSync(join(import.meta.dirname, "../node_modules"), join(cwd, "node_modules"), "junction");
-  expect(await spawned(process.execPath, [require.resolve("@playwright/test/cli"), "test"], { cwd })).toMatchObject({
-    code: 1,
-  });
-  return cwd;
-}
-
 describe.skipIf(!executablePath)("the HTML report in Chromium", () => {
-  let browser: Browser;
-  beforeAll(async () => {
-    browser = await chromium.launch({ executablePath });
-  });
-  afterAll(() => browser?.close());
-
-  /** The test fails if the page asks for anything but itself, breaks its security policy or throws. */
-  async function open(file, { address = "", ...options } = {}) {
-    const page = await browser.newPage({ offline: true, ...options });
-    const url = pathToFileURL(file).href;
-    const trouble = [];
-    page.on("request", (request) => request.url() === url || trouble.push(request.url()));
-    page.on("console", (message) => trouble.push(message.text()));
-    page.on("pageerror", (error) => trouble.push(error.message));
-    onTestFinished(async () => {
-      await page.close();
-      expect(trouble).toEqual([]);
-    });
-    await page.goto(url + address);
-    return page;
-  }
+  const { open, newPage } = inChromium();
 
   async function show({ facts, judgement, files = undefined }, options = {}) {
     const dir = scratch({ "report.html": await html.render([judgement].flat(), { facts, files }) });
@@ -74,16 +18,20 @@ describe.skipIf(!executablePath)("the HTML report in Chromium", () => {
 
   const statuses = (page) => page.locator(".test .chip").allTextContents();
 
-  test("filters, opens a failure and shows a screenshot from a sealed pack", async () => {
-    const camera = await browser.newPage({ viewport: { width: 64, height: 48 } });
-    const steps = [{ id: "pay", ordinal: 1, status: "failed" }];
+  test("shows a step and its screenshot as one thing, under buttons that stay put on a phone", async () => {
+    const camera = await newPage({ viewport: { width: 64, height: 48 } });
+    const passed = Array.from({ length: 13 }, (_, n) => ({ id: "look", ordinal: n + 1, status: "passed" }));
+    const steps = [...passed, { id: "pay", ordinal: 14, status: "failed" }];
     const files = packFiles({
       tests: { login: "passed", logout: "skipped", refund: { status: "failed", steps } },
       files: {
-        "tests/refund/steps/1-pay/screenshot.png": await camera.screenshot(),
-        "tests/refund/steps/1-pay/failure.yaml": {
+        "tests/refund/steps/1-look/screenshot.png": await camera.screenshot({
+          clip: { x: 0, y: 0, width: 8, height: 8 },
+        }),
+        "tests/refund/steps/14-pay/screenshot.png": await camera.screenshot(),
+        "tests/refund/steps/14-pay/failure.yaml": {
           step: "pay",
-          ordinal: 1,
+          ordinal: 14,
           status: "failed",
           error: { message: "card declined", stack: "at pay (checkout.ts:44)" },
         },
@@ -93,69 +41,35 @@ describe.skipIf(!executablePath)("the HTML report in Chromium", () => {
     const cwd = scratch({ "run.evidence": zipped(files) });
     expect(await evidence(["verdict", "run.evidence", "--report", "html=a.html"], { cwd })).toMatchObject({ code: 1 });
 
-    const page = await open(join(cwd, "a.html"));
-    expect(await page.locator("h1").textContent()).toBe("Failed");
-    expect(await statuses(page)).toEqual(["failed", "passed", "skipped"]);
-    await page.getByRole("searchbox").fill("LOG");
-    expect(await statuses(page)).toEqual(["passed", "skipped"]);
-    await page.getByRole("radio", { name: "skipped" }).check();
-    expect(await statuses(page)).toEqual(["skipped"]);
-    await page.getByRole("searchbox").fill("declined");
-    expect(await page.getByRole("status").textContent()).toBe("No test matches.");
+    const page = await open(join(cwd, "a.html"), { viewport: { width: 360, height: 640 } });
+    await page.locator("#failures").getByRole("link", { name: "refund" }).click();
+    const step = page.locator(".steps .failed");
+    expect(await step.innerText()).toMatch(/failed\s+14 pay\s+card declined/);
+    await page.getByText("The first 11").click();
+    await expect.poll(() => page.locator(".steps li").count()).toBe(14);
 
-    await page.locator(".gate").getByRole("link", { name: "refund" }).click();
-    expect(await page.locator(".test[open] pre").textContent()).toBe("card declined\nat pay (checkout.ts:44)");
-    await page.getByRole("button", { name: "Step 1: pay" }).click();
-    const picture = page.getByRole("dialog").getByRole("img");
-    expect(await picture.evaluate((image) => image.decode().then(() => image.naturalWidth))).toBe(64);
+    await step.getByRole("button", { name: "Step 14: pay" }).click();
+    const viewer = page.getByRole("dialog");
+    expect(await viewer.innerText()).toMatch(/2 of 2.*failed Step 14: pay\s+card declined/is);
+    expect(await viewer.getByRole("img").evaluate((image) => image.decode().then(() => image.naturalWidth))).toBe(64);
+    const next = viewer.getByRole("button", { name: "Next" });
+    const place = await next.boundingBox();
+    await next.click();
+    expect(await viewer.innerText()).toMatch(/passed Step 1: look/i);
+    expect(await next.boundingBox()).toEqual(place);
   });
 
-  test("shows all that a real Playwright run left, from its report and from its pack alike", {
-    timeout: 120_000,
-  }, async () => {
-    const cwd = await playwrightRun();
-    await evidence(["verdict", "reports", "--report", "html=reports.html"], { cwd });
-    await evidence(["import", "reports", "-o", "run.evidence"], { cwd });
-    rmSync(join(cwd, "test-results"), { recursive: true });
-    await evidence(["verdict", "run.evidence", "--report", "html=pack.html"], { cwd });
-    const rowsIn = (file) => JSON.parse(/id="rows">(.*?)<\/script>/s.exec(readFileSync(join(cwd, file), "utf8"))[1]);
-    expect(rowsIn("pack.html")).toEqual(rowsIn("reports.html"));
-
-    const page = await open(join(cwd, "pack.html"));
-    const row = page.locator(".test[open]");
-    const search = (words) => page.getByRole("searchbox").fill(words);
-    await search("[cause]: hang");
-    await row.getByText("Error 2 of 2").waitFor();
-    const text = await row.innerText();
-    for (const words of [
-      'Expected: "12.50"',
-      "[cause]: Error: socket hang up",
-      "Open the cart (2 items)",
-      "gateway answered 403",
-    ])
-      expect(text).toContain(words);
-    expect(await row.locator(".steps .failed span:not(.time)").allTextContents()).toEqual(["Pay", "Check the total"]);
-
-    await row.getByRole("button", { name: "before paying" }).click();
-    await page.getByRole("dialog").getByRole("button", { name: "Next" }).click();
-    expect(await page.getByRole("dialog").innerText()).toContain("screenshot (2 of 2)");
-    await page.keyboard.press("ArrowLeft");
-    expect(await page.getByRole("dialog").innerText()).toContain("before paying (1 of 2)");
-    await page.getByRole("button", { name: "Close" }).click();
-
-    await row.getByText("page", { exact: true }).click();
-    await row.getByText("<script>document.title = 'run'</script>", { exact: true }).waitFor();
-    const [download] = await Promise.all([page.waitForEvent("download"), row.getByText("Download dump").click()]);
-    expect([...readFileSync(await download.path())]).toEqual([0, 1, 2]);
-    await row.getByText("Attempt 1").click();
-    await row.getByText("gateway answered 402").waitFor();
-
-    await search("");
-    await page.getByRole("radio", { name: "flaky" }).check();
-    await row.getByText("Attempt 1").click();
-    await row.getByText("Error: mailbox is empty").waitFor();
-    await page.getByRole("radio", { name: "skipped" }).check();
-    expect(await row.locator(".note").textContent()).toBe("Skipped: The sandbox is down");
+  test("says when some output was too large to search", async () => {
+    const facts = factsOf({ tests: [{ id: "a", status: "passed" }] });
+    const noise = "noise\n".repeat(20_000);
+    const files = memoryContainer("the pack", [["tests/a/logs/stdout.log", Buffer.from(`${noise}needle\n${noise}`)]]);
+    const page = await show({ facts, files, judgement: judged(facts, { gates: [GREEN] }) });
+    await page.getByText("The rest is in the pack, under tests/a/.").waitFor();
+    expect(await page.locator("#unsearched").isVisible()).toBe(false);
+    await page.getByRole("searchbox").fill("needle");
+    expect(await page.locator("#unsearched").innerText()).toBe(
+      "Some output of 1 test was too large for this page, and was not searched.",
+    );
   });
 
   test("narrows to new failures and by label, and gives the commit and the branch", async () => {
@@ -166,9 +80,9 @@ describe.skipIf(!executablePath)("the HTML report in Chromium", () => {
     const page = await show({ facts, judgement: judged(facts, { gates: [GREEN] }, baseline) });
     const badges = () => page.locator(".test .badge").allTextContents();
     expect(await page.locator("header").innerText()).toContain("Commit 0123456789ab · Branch fix/cart");
-    await page.getByRole("combobox", { name: "Label os" }).selectOption("os=mac");
+    await page.getByRole("combobox", { name: "Filter by os" }).selectOption("mac");
     expect(await badges()).toEqual(["os=mac"]);
-    await page.getByRole("combobox", { name: "Label os" }).selectOption("");
+    await page.getByRole("combobox", { name: "Filter by os" }).selectOption("");
     await page.getByRole("radio", { name: "new failures" }).check();
     expect(await badges()).toEqual(["os=windows", "new failure"]);
   });
@@ -195,11 +109,13 @@ describe.skipIf(!executablePath)("the HTML report in Chromium", () => {
     };
     const facts = factsOf({ tests: [{ id: "a", status: "failed" }], checks: [check] });
     const files = memoryContainer("the pack", [
+      ["checks/checks.json", Buffer.from(JSON.stringify({ evidence_checks: 1, checks: [check] }))],
       ["checks/logs/unit.log", Buffer.from(`${"noise\n".repeat(20_000)}1 failed`)],
     ]);
     const judgement = judged(facts, { gates: [{ ...GREEN, equals: 1 }] });
     const page = await show({ facts, files, judgement }, { javaScriptEnabled: false });
     expect(await page.locator(".gate .chip").allTextContents()).toEqual(["tolerated", "pass"]);
+    await page.getByText("check.unit").click();
     expect(await page.locator(".log").textContent()).toMatch(/characters cut.*1 failed$/s);
     const [frame, text] = [await page.locator(".log").boundingBox(), await page.locator(".log pre").boundingBox()];
     expect(text.y).toBeLessThan(frame.y);
@@ -208,7 +124,7 @@ describe.skipIf(!executablePath)("the HTML report in Chromium", () => {
 
   test("works by keyboard alone", async () => {
     const page = await show(mixedRun());
-    for (const key of ["/", "Tab", "Tab", "ArrowRight", "ArrowRight"]) await page.keyboard.press(key);
+    for (const key of ["/", "Tab", "Tab", "Tab", "ArrowRight", "ArrowRight"]) await page.keyboard.press(key);
     expect(await statuses(page)).toEqual(["waived"]);
     expect(await page.locator(".test .note").textContent()).toBe("Waived by release until 2026-04-30: Sandbox is down");
     for (const key of ["ArrowLeft", "ArrowLeft", "Tab", "Enter"]) await page.keyboard.press(key);

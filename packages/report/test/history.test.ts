@@ -41,8 +41,10 @@ test("the page plots each commit's latest run, and has each test's recent result
   expect(plots.map(valuesOf)).toEqual([
     ["100%", "100%", "100%", "50%"],
     ["100%", "50%", "100%"],
-    ["2 s", "0 ms", "2 s", "2 s"],
+    ["2 s", "2 s", "2 s"],
   ]);
+  // No line crosses the commit that has no coverage and no times.
+  expect(plots.map((plot) => plot.split("</svg>")[0].match(/<line/g).length)).toEqual([3, 1, 1]);
   const rows = JSON.parse(/id="rows">(.*?)<\/script>/s.exec(page)[1]);
   expect(rows.map(({ recent, wasFlaky }) => [recent, wasFlaky])).toEqual([
     ["2103", true],

@@ -31,7 +31,8 @@ const CHECKS = {
     expect(output).not.toContain("[[ATTACHMENT|");
   },
   html(output, harmless) {
-    const shapeOf = (page) => tagsIn(page).filter((tag) => !/code|pre|span/.test(tag));
+    // A long text is folded.
+    const shapeOf = (page) => tagsIn(page).filter((tag) => !/code|pre|span|details|summary/.test(tag));
     expect(shapeOf(output)).toEqual(shapeOf(harmless));
   },
   details: (output, _, text) => expect(JSON.parse(output)[0].run.title).toBe(text),

@@ -76,8 +76,19 @@ describe("texts", () => {
     const log = `start\n${"x".repeat(100_000)}\nend`;
     const { a } = await rowsOf([{ id: "a", status: "passed" }], packOf({ "tests/a/logs/stdout.log": log }));
     expect(a.output).toEqual([
-      { title: "stdout", text: expect.stringMatching(/^start\nx+\n\[… 34514 characters cut …\]\nx+\nend$/) },
+      {
+        title: "stdout",
+        text: expect.stringMatching(/^start\nx+\n\[… 34514 characters cut …\]\nx+\nend$/),
+        cut: "Shortened by 34,514 characters. The rest is in the pack, under tests/a/.",
+      },
     ]);
+  });
+
+  test("a log shows no control codes, in any spelling, and keeps what only looks like one", async () => {
+    const log =
+      "\x1b[2K\x1b[1G10%\r20%\r\n\x1b]8;;http://a\x07link\x1b]8;;\x07\x07 ?[31mred?[0m &amp#27;[1mbold\n::group::a?[m] ##[x]";
+    const { a } = await rowsOf([{ id: "a", status: "passed" }], packOf({ "tests/a/logs/stdout.log": log }));
+    expect(a.output[0].text).toBe("10%\n20%\nlink red bold\n::group::a?[m] ##[x]");
   });
 
   test("when output does not fit, failures keep theirs and the others say so", async () => {
@@ -88,7 +99,7 @@ describe("texts", () => {
       packOf(Object.fromEntries(tests.map(({ id }) => [`tests/${id}/logs/stdout.log`, log]))),
     );
     expect(rows["t-000299"].output).toHaveLength(1);
-    expect(rows["t-000298"]).toMatchObject({ cut: 1 });
+    expect(rows["t-000298"]).toMatchObject({ cut: "the pack, under tests/t-000298/" });
     expect(Object.values(rows).filter(({ output, cut }) => Boolean(output) === Boolean(cut))).toEqual([]);
   });
 
@@ -121,4 +132,49 @@ test("every new failure is marked, beyond those that a judgement lists", async (
     baseline,
   );
   expect(Object.values(rows).filter(({ isNewFailure }) => isNewFailure)).toHaveLength(140);
+});
+
+describe("the page says", () => {
+  const pageOf = (parts, gates = [GREEN], more = {}) => {
+    const facts = factsOf({ tests: [], ...parts });
+    return render([{ ...judged(facts, { gates }), ...more }], "html", { facts });
+  };
+  const wordsOf = (page) =>
+    page
+      .replace(/<(style|script).*?<\/\1>/gs, "")
+      .replace(/<[^>]+>/g, " ")
+      .replace(/\s+/g, " ");
+
+  test("which tests share a deepest cause, the largest group first, and how many causes it leaves out", async () => {
+    const stackOf = (n) => `Failed ${n}\n\tat a\nCaused by: ${n >= 56 ? "disk full" : `bug ${n}`}`;
+    const tests = manyTests(60, (n) => ({ status: "failed", failure: { message: `Failed ${n}`, stack: stackOf(n) } }));
+    const page = await pageOf({ tests });
+    expect(wordsOf(page)).toMatch(/60 tests, 57 causes 4 tests disk full .* All 4 tests 1 test bug 0 /);
+    expect(page).toContain('href="#tests?cause=1"');
+    expect(wordsOf(page)).toContain("7 more causes, of 7 tests, are not listed here");
+  });
+
+  test("a check's offenders, beside its log", async () => {
+    const offenders = [
+      { test: "is free", file: "a.test.js", line: 3, message: "It fails", expected: "0", actual: "5" },
+    ];
+    const checks = [
+      { id: "old", required: true, outcome: "fail", offenders, offender_count: 120, output_tail: "1 failed" },
+    ];
+    expect(wordsOf(await pageOf({ checks }))).toMatch(
+      /is free a.test.js:3 It fails expected: 0 actual: 5 119 more of 120 are not listed here.* 1 failed Only the last lines/,
+    );
+  });
+
+  test("a finding's whole message, which a judgement cuts", async () => {
+    const message = `${"word ".repeat(400)}the remedy`;
+    const findings = [{ tool: "t", rule: "r", level: "error", path: "a.js", line: 1, message, security_severity: 9.1 }];
+    const page = await pageOf({ findings }, [{ id: "clean", metric: "findings.count", max: 0 }]);
+    expect(/id="gates".*?<\/section>/s.exec(page)[0]).toMatch(/security: critical 9\.1.*the remedy/s);
+  });
+
+  test("each share as it is", async () => {
+    const page = await pageOf({ tests: manyTests(1000, (n) => n === 0 && { status: "failed" }) });
+    expect(/<header.*?<\/header>/s.exec(page)[0]).toContain('<rect class="failed" x="0%" width="0.1%"');
+  });
 });

@@ -65,11 +65,13 @@ type Renderable = Judgement & { [RUN]?: Omit<Shown, "judgements"> };
 
 function judgementsOf({ last }: Outcome): Renderable[] {
   if (!last) return [];
-  const { facts, context, pack, mask, pullRequestHead } = last;
+  const { facts, context, pack, mask, components, source, pullRequestHead } = last;
   const value: Renderable[typeof RUN] = {
     facts,
     context,
     mask,
+    components,
+    source,
     pullRequestHead,
     pack: pack && (isUrl(pack) ? pack : resolve(pack)),
   };

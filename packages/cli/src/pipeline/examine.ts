@@ -5,9 +5,11 @@ import {
   examine as examineBy,
   type Judgement,
   type Mask,
+  type Policy,
   withOwners,
 } from "@evidence/core/internal";
 import { pullRequestHead } from "@evidence/host";
+import type { Source } from "@evidence/report";
 import { refuseUnknownOverrides } from "./approval";
 import type { Part } from "./baseline";
 import type { Plan } from "./plan";
@@ -22,6 +24,10 @@ export interface Judged extends Run {
   /** For what is shown of it. */
   mask: Mask;
   pullRequestHead?: string;
+  /** Those of the first policy that has any. */
+  components?: Policy["components"];
+  /** The changed source, which only the page asks for. */
+  source(): Promise<Source | undefined>;
 }
 
 export async function examine(plan: Plan, resolved: Resolved, run: Run): Promise<Judged> {
@@ -56,6 +62,8 @@ export async function examine(plan: Plan, resolved: Resolved, run: Run): Promise
     judgements,
     mask: plan.mask,
     pullRequestHead: pullRequestHead(plan.env),
+    components: policies.find(({ components }) => components)?.components,
+    source: async () => (await import("./page-source")).sourceOf(plan, resolved, run),
     preamble: [...run.preamble, ...lines],
   };
 }

@@ -7,11 +7,11 @@ import { maskFacts } from "./secrets";
 
 /** The judgements, and what the page shows besides them. */
 export type Shown = Pick<Judged, "judgements"> &
-  Partial<Pick<Judged, "facts" | "pack" | "files" | "context" | "mask" | "pullRequestHead">>;
+  Partial<Pick<Judged, "facts" | "pack" | "files" | "context" | "components" | "source" | "mask" | "pullRequestHead">>;
 
 /** Judgements are masked as they are made, and the rest is masked here. */
 export function renderRun(
-  { judgements, facts, pack, files, context, pullRequestHead, mask = (text) => text }: Shown,
+  { judgements, facts, pack, files, context, components, source, pullRequestHead, mask = (text) => text }: Shown,
   format: OutputFormat | "terminal",
   options: RenderContext = {},
 ): Promise<string> {
@@ -19,11 +19,13 @@ export function renderRun(
   if (format === "correction") return render(judgements, format, { ...maskStrings(options, mask), facts });
   if (format !== "html") return render(judgements, format, { ...maskStrings(options, mask), pullRequestHead });
   const { history, baseline, change } = context ?? {};
-  const page = (files?: Container) =>
+  const page = async (files?: Container) =>
     render(judgements, format, {
       pullRequestHead,
       history,
       change,
+      components,
+      source: await source?.(),
       facts: facts && maskFacts(facts, mask),
       baseline: baseline && maskFacts(baseline, mask),
       files: files && {

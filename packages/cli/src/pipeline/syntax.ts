@@ -1,6 +1,7 @@
 // Adds to a change what its source says, while that is at hand.
 import { type Change, type ContextInput, once, SYNTAX_PARTS } from "@evidence/core/internal";
 import { type ChangeWithTexts, markedApart, pathFrom, type Repository, textAt } from "@evidence/host";
+import { digestsOf } from "./source-digests";
 
 /** Only the parts that are among the `needs` are parsed for; by default, all. */
 export async function withSyntax(
@@ -24,5 +25,5 @@ export async function withSyntax(
     marked: (paths: readonly string[]) => markedApart(project, change, paths),
   };
   const parts = new Set(SYNTAX_PARTS.filter((part) => needs?.has(part) ?? true));
-  return { ...change, syntax: await syntaxOf(change, files, parts) };
+  return { ...change, digests: digestsOf({ change, versionsOf }), syntax: await syntaxOf(change, files, parts) };
 }

@@ -66,8 +66,8 @@ function tellingSpans(text: string, margin: number, room: number): Span[] {
 
 function linesAround(text: string, from: number, to: number, moreLines: number): Span {
   const before = text.slice(Math.max(from - REACH, 0), from);
-  const after = text.slice(to, to + REACH).split("\n", moreLines + 1);
-  return [from - before.length + before.lastIndexOf("\n") + 1, to + after.join("\n").length];
+  const [after = ""] = text.slice(to, to + REACH).split(CUT, 1);
+  return [from - before.length + before.lastIndexOf("\n") + 1, to + after.split("\n", moreLines + 1).join("\n").length];
 }
 
 function keeping(text: string, spans: Span[]): string {

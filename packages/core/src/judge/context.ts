@@ -21,6 +21,7 @@ import type { Components } from "../facts/in-components";
 import { pairFindings } from "../facts/pair-findings";
 import { noPairs, pairTests } from "../facts/pair-tests";
 import { gateNeeds } from "../gates/kinds";
+import { type ChangedLines, changedLines } from "../metrics/changed-lines";
 import { plainRun, type WaivedRun } from "../metrics/waived-run";
 import type { Rules } from "./rules";
 import { waiverNeeds } from "./waivers";
@@ -92,6 +93,12 @@ function answersAbout(facts: PackFacts, context: Omit<Context, "evaluatedAt">, s
 export function newFailuresOf(facts: PackFacts, context: Pick<Context, "baseline" | "change">): TestFacts[] {
   const known = inContext(requireUsable(facts, "the run"), context).baseline?.tests.knownFailures;
   return facts.tests.filter((test) => isFailing(test) && (isRunError(test) || !known?.has(test.id)));
+}
+
+/** Each changed file's uncovered lines, as `diff.coverage` counts them. Undefined where that could not be had. */
+export function changedLinesOf(facts: PackFacts, change: Change): ChangedLines[] | undefined {
+  const found = attempt(() => changedLines(inContext(requireFinalized(facts), { change }), undefined));
+  return found instanceof GateError ? undefined : found.files;
 }
 
 /** The run, if it is finalized and valid. Throws a `GateError`. */

@@ -26,7 +26,9 @@ function matches({ runs, version, $schema }: JsonObject, path: string): boolean 
 
 function read(document: JsonObject, report: Report): void {
   const { version = "2.1.0" } = document;
-  if (!/^2\.1\b/.test(textOf(version) ?? ""))
+  // ast-grep writes its own version there.
+  const isAstGrep = objectOf(objectOf(objectOf(listOf(document.runs)[0]).tool).driver).name === "ast-grep";
+  if (!isAstGrep && !/^2\.1\b/.test(textOf(version) ?? ""))
     throw new Malformed(`it is SARIF ${shown(version)}, and only 2.1 is read`);
   const runs = recordsAt(document, "runs");
   if (runs.length === 0) report.incomplete = "a SARIF report records no run of any tool";

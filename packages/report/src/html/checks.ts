@@ -1,31 +1,48 @@
-import { type CheckRecord, groupedBy } from "@evidence/core/internal";
+import { type CheckRecord, checksOf, groupedBy } from "@evidence/core/internal";
 import type { Facts } from "../output";
 import { duration } from "../wording/numbers";
-import { oneLine, present } from "../wording/text";
-import { passage } from "./content";
-import { checkLogPath, type RunFiles } from "./files";
-import { h, type Markup } from "./markup";
+import { oneLine } from "../wording/text";
+import { passageOf, shortened } from "./content";
+import type { RunFiles } from "./files";
+import { h, type Markup, note } from "./markup";
 
-/** By the id of its gate, how each check that did not pass ended, and its log. A search has its matches instead. */
-export function checkEndings({ checks }: Facts, files: RunFiles): Map<string, Markup[]> {
-  const records = checks.state === "read" ? checks.value : [];
-  const unmet = records.filter(({ outcome, search }) => outcome !== "pass" && !search);
-  const byId = [...groupedBy(unmet, ({ id }) => id)];
-  return new Map(byId.map((tries) => [`check.${tries[0].id}`, tries.map((record) => ending(record, files))]));
+export interface Ending {
+  /** A check that names none is its own offender, of which the markup says it all. */
+  namesOffenders: boolean;
+  markup: Markup[];
 }
 
-function ending({ outcome, reason, command, duration_ms, log, output_tail }: CheckRecord, { texts }: RunFiles): Markup {
-  const whole = log && texts.get(checkLogPath(log));
-  const text = whole || (output_tail && passage(output_tail));
+/** By the id of its gate, how each check that did not pass ended, and its log. A search has only its matches. */
+export function checkEndings(facts: Facts, files: RunFiles): Map<string, Ending> {
+  const unmet = checksOf(facts).filter(({ outcome, search }) => outcome !== "pass" && !search);
+  const byId = [...groupedBy(unmet, ({ id }) => id)];
+  return new Map(
+    byId.map((tries) => [
+      `check.${tries[0].id}`,
+      {
+        namesOffenders: tries.some(({ offenders }) => offenders?.length),
+        markup: tries.map((record) => ending(record, files)),
+      },
+    ]),
+  );
+}
+
+function ending(record: CheckRecord, files: RunFiles): Markup {
+  const { outcome, reason, command, duration_ms } = record;
+  const log = logOf(record, files);
   // The error of an inconclusive gate gives the reason already.
-  const how = present([
-    outcome === "fail" && reason && oneLine(reason),
-    duration_ms && `took ${duration(duration_ms)}`,
-  ]);
   return h`<div class="passage">
-${command && h`<p><code>$ ${oneLine(command, 1000)}</code></p>`}
-${how.length > 0 && h`<p class="small">${how.join(" · ")}</p>`}
-${text && !whole && h`<p class="muted small">The last lines of its output. Any before them are cut.</p>`}
-${text && h`<div class="log" tabindex="0"><pre>${text}</pre></div>`}
+${outcome === "fail" && reason && note([oneLine(reason, Infinity)])}
+${command && h`<p><code>$ ${oneLine(command, Infinity)}</code>${!!duration_ms && h` <span class="time">took ${duration(duration_ms)}</span>`}</p>`}
+${log?.text && h`<div class="log" tabindex="0"><pre>${log.text}</pre></div>`}
+${log?.cut && h`<p class="cut">${log.cut}</p>`}
 </div>`;
+}
+
+function logOf(record: CheckRecord, { checkLogs, texts }: RunFiles) {
+  const path = checkLogs.get(record);
+  const kept = path && texts.get(path);
+  if (kept) return passageOf(kept, `the job's log, and up to 832 KiB of it in the pack, as ${oneLine(path)}`);
+  const cut = "Only the last lines of its output. The rest is in the log of the job that ran it.";
+  return record.output_tail ? { text: shortened(record.output_tail), cut } : undefined;
 }

@@ -1,7 +1,8 @@
 // What a file is comes from its bytes, never from its name or from the type that a report gives it.
-import { DecodeError, decodeLossy, decodeText, withoutMiddle } from "@evidence/core/internal";
+import { DecodeError, decodeText, lengthCutFrom, spelledOut, withoutMiddle } from "@evidence/core/internal";
 import { MAX_PASSAGE_LENGTH } from "../limits";
-import { inert } from "../wording/text";
+import { counted } from "../wording/numbers";
+import type { Passage } from "./row";
 
 /** Never SVG, which can hold a script. Like HTML, it is shown as text. */
 const RASTER_SIGNATURES = { png: /^\x89PNG\r\n/, jpeg: /^\xff\xd8\xff/, gif: /^GIF8[79]a/, webp: /^RIFF.{4}WEBP/s };
@@ -13,12 +14,39 @@ export function contentOf(bytes: Uint8Array): Content {
   const [raster] = Object.entries(RASTER_SIGNATURES).find(([, signature]) => signature.test(head)) ?? [];
   if (raster) return { kind: "picture", source: dataUrl(`image/${raster}`, bytes) };
   const text = textOf(bytes);
-  if (text !== undefined && !text.includes("\0")) return { kind: "text", text: passage(text) };
+  if (text !== undefined && !text.includes("\0")) return { kind: "text", text: shortened(text) };
   return { kind: "download", source: dataUrl("application/octet-stream", bytes) };
 }
 
-/** Inert, and of a length that a page can show. */
-export const passage = (text: string): string => inert(withoutMiddle(text, MAX_PASSAGE_LENGTH)).trimEnd();
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it removes
+const TERMINAL_CODES = /\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)|(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[ -/]*[0-~]/g;
+/** XML cannot hold the escape character. Gradle writes `?` for it, and others spell it. */
+const SPELLED_CODES = /(?:[?\ufffd]|&#27;|&amp#27;|#x1B)\[\d[\d;]*[mKGAJ]/g;
+const CONTROLS = /[^\P{Cc}\n\t]/gu;
+/** These could make one text look like another, so they are shown. */
+const MISLEADING = /[\u2028\u2029\u202a-\u202e\u2066-\u2069\p{Cs}\ufffe\uffff]/gu;
+
+/** Output without what was meant for a terminal. A line that was drawn over is a line of its own. */
+export const plain = (text: string): string =>
+  text
+    .replace(TERMINAL_CODES, "")
+    .replace(SPELLED_CODES, "")
+    .replace(/\r+\n?/g, "\n")
+    .replace(CONTROLS, "")
+    .replace(MISLEADING, spelledOut);
+
+/** Plain, and of a length that a page can show. */
+export const shortened = (text: string): string => withoutMiddle(plain(text), MAX_PASSAGE_LENGTH).trimEnd();
+
+/** A text that is short enough already. @param rest where the rest is, if any was cut. */
+export function passageOf(text: string, rest: string, title?: string): Passage {
+  const lost = lengthCutFrom(text);
+  return {
+    title,
+    text,
+    cut: lost > 0 ? `Shortened by ${counted(lost, "character")}. The rest is in ${rest}.` : undefined,
+  };
+}
 
 export function textOf(bytes: Uint8Array): string | undefined {
   try {
@@ -28,9 +56,6 @@ export function textOf(bytes: Uint8Array): string | undefined {
     throw error;
   }
 }
-
-/** A program may print anything, so a bad byte does not spoil a log. */
-export const logOf = (bytes: Uint8Array): string => passage(decodeLossy(bytes));
 
 const dataUrl = (type: string, bytes: Uint8Array) => `data:${type};base64,${btoa(latin1(bytes))}`;
 

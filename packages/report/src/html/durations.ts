@@ -1,7 +1,7 @@
 import { isFailing } from "@evidence/core/internal";
 import { counted, decimal, duration } from "../wording/numbers";
-import { h, type Markup, percent } from "./markup";
-import { testLink } from "./offenders";
+import { testLink } from "./links";
+import { h, type Markup, percent, type Section } from "./markup";
 import { labelledTitle, type Row } from "./row";
 
 /** Where each column starts, in milliseconds. Times spread over orders of magnitude. */
@@ -11,17 +11,19 @@ const SLOWEST = 5;
 
 type Timed = Row & { ms: number };
 
-export function durationsSection(rows: readonly Row[]): Markup | undefined {
+export function durationsSection(rows: readonly Row[]): Section | undefined {
   const timed = rows.filter((row): row is Timed => row.ms !== undefined && row.status !== "skipped");
-  if (timed.length === 0) return undefined;
+  // Reports with no times give every test a duration of 0.
+  if (timed.every(({ ms }) => ms === 0)) return undefined;
   const spread = h`<div class="card padded">
 <h3>Tests by how long they took <span class="muted small">failures in red</span></h3>
 <ol class="histogram">${histogram(timed)}</ol>
 </div>`;
-  return h`<section><h2>Durations</h2><div class="durations">
+  const body = h`<div class="durations">
 ${timed.length > SLOWEST && spread}
 <div class="card padded"><h3>Slowest</h3><ol class="slowest">${slowest(timed)}</ol></div>
-</div></section>`;
+</div>`;
+  return { id: "durations", title: "Durations", body };
 }
 
 function histogram(timed: readonly Timed[]): Markup[] {
@@ -35,13 +37,14 @@ function histogram(timed: readonly Timed[]): Markup[] {
     end - FEWEST_COLUMNS,
   );
   const tallest = Math.max(...columns.map(({ count }) => count));
-  const heightOf = (count: number) => count && Math.max(count / tallest, 0.02);
+  const heightOf = (count: number) => count / tallest;
   const top = (count: number) => percent(1 - heightOf(count));
   const bar = (tone: string, count: number) =>
-    h`<rect class="${tone}" y="${top(count)}" width="100%" height="${percent(heightOf(count))}"/>`;
+    count > 0 && h`<rect class="${tone}" y="${top(count)}" width="100%" height="${percent(heightOf(count))}"/>`;
   return columns.slice(first, end).map(({ start, count, failing }) => {
-    const label = start === 0 ? `< ${duration(STARTS[1] ?? 0)}` : `${duration(start)}+`;
-    return h`<li><svg role="img"><title>${counted(count, "test")}, ${decimal(failing)} failed or broken</title>
+    const next = STARTS[STARTS.indexOf(start) + 1];
+    const label = next === undefined ? `≥ ${duration(start)}` : `< ${duration(next)}`;
+    return h`<li><svg role="img"><title>${counted(count, "test")} took from ${duration(start)} to ${next === undefined ? "any longer" : `under ${duration(next)}`}; ${decimal(failing)} failed or broken</title>
 ${bar("plain", count)}${bar("failed", failing)}<text x="50%" y="${top(count)}" dy="-4">${count > 0 && decimal(count)}</text>
 </svg><span>${label}</span></li>`;
   });

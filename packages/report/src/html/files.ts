@@ -1,10 +1,16 @@
 // Reads the files of a run that the page shows: the most useful first, until there is no more room.
 import {
+  CHECKS,
+  type CheckRecord,
   type Container,
+  checksOf,
+  decodeLossy,
   inReadingOrder,
   isFailing,
   lengthCutFrom,
   MAX_NOTE_LENGTH,
+  pathsOfCopies,
+  readCopy,
   type TestFacts,
 } from "@evidence/core/internal";
 import {
@@ -16,7 +22,7 @@ import {
   MAX_PASSAGE_LENGTH,
 } from "../limits";
 import type { Facts } from "../output";
-import { type Content, contentOf, logOf, textOf } from "./content";
+import { type Content, contentOf, shortened, textOf } from "./content";
 
 /** About what a test's name, id and place take in the page. */
 const ROW_LENGTH = 160;
@@ -36,18 +42,19 @@ export interface TestPaths {
 export interface RunFiles {
   /** By test id, for the tests that have any. */
   paths: Map<string, TestPaths>;
+  /** The logs of the checks that did not pass. */
+  checkLogs: Map<CheckRecord, string>;
   texts: Map<string, string>;
   contents: Map<string, Content>;
 }
-
-export const checkLogPath = (log: string): string => `checks/${log}`;
 
 /** A flaky test's failed attempts need explaining too. */
 const wentWrong = (test: TestFacts) => isFailing(test) || test.flaky === true;
 
 export async function readFiles(facts: Facts, pack: Container | undefined): Promise<RunFiles> {
-  const files: RunFiles = { paths: new Map(), texts: new Map(), contents: new Map() };
+  const files: RunFiles = { paths: new Map(), checkLogs: new Map(), texts: new Map(), contents: new Map() };
   if (!pack) return files;
+  files.checkLogs = await checkLogsIn(facts, pack);
   for (const test of facts.tests) {
     const paths = pathsOf(test, facts, pack);
     if (paths) files.paths.set(test.id, paths);
@@ -56,7 +63,7 @@ export async function readFiles(facts: Facts, pack: Container | undefined): Prom
   const [failing, others] = [tests.filter(wentWrong), tests.filter((test) => !wentWrong(test))];
   const sizeOf = (path: string) => pack.index.sizeOf(path) ?? Infinity;
 
-  const logs = new Set([...checkLogs(facts), ...[...files.paths.values()].flatMap(({ logs }) => logs)]);
+  const logs = new Set([...files.checkLogs.values(), ...[...files.paths.values()].flatMap(({ logs }) => logs)]);
   const lengthOf = (path: string) => (logs.has(path) ? Math.min(sizeOf(path), MAX_PASSAGE_LENGTH) : sizeOf(path));
   const textsOf = ({ id }: TestFacts) => textPaths(files.paths.get(id));
   const fitting = (room: number, paths: string[]) =>
@@ -65,11 +72,11 @@ export async function readFiles(facts: Facts, pack: Container | undefined): Prom
       paths.filter((path) => sizeOf(path) <= MAX_LOG_BYTES),
       lengthOf,
     );
-  const urgent = fitting(MAX_DETAIL_LENGTH, [...checkLogs(facts), ...failing.flatMap(textsOf)]);
+  const urgent = fitting(MAX_DETAIL_LENGTH, [...files.checkLogs.values(), ...failing.flatMap(textsOf)]);
   // The output of passing tests must not make the page of a large run slow to open.
   const rest = fitting(urgent.room - facts.tests.length * ROW_LENGTH, others.flatMap(textsOf));
   for await (const [path, bytes] of read(pack, [...urgent.paths, ...rest.paths]))
-    files.texts.set(path, logs.has(path) ? logOf(bytes) : (textOf(bytes) ?? ""));
+    files.texts.set(path, logs.has(path) ? shortened(decodeLossy(bytes)) : (textOf(bytes) ?? ""));
 
   const media = [failing, others].flatMap((some) => mostUsefulFirst(some, facts, files));
   const embedded = within(
@@ -81,10 +88,18 @@ export async function readFiles(facts: Facts, pack: Container | undefined): Prom
   return files;
 }
 
-const checkLogs = ({ checks }: Facts) =>
-  (checks.state === "read" ? checks.value : []).flatMap(({ outcome, log }) =>
-    outcome !== "pass" && log ? checkLogPath(log) : [],
-  );
+/** A record names its log from its own folder, which a merge moves. The facts have the records in the same order. */
+async function checkLogsIn(facts: Facts, pack: Container): Promise<RunFiles["checkLogs"]> {
+  const folders: string[] = [];
+  for (const path of checksOf(facts).length > 0 ? pathsOfCopies(CHECKS, pack) : []) {
+    const copy = await readCopy(CHECKS, pack, path);
+    if (copy.state === "read") folders.push(...copy.value.checks.map(() => path.replace(/[^/]+$/, "")));
+  }
+  const logs: RunFiles["checkLogs"] = new Map();
+  for (const [index, record] of checksOf(facts).entries())
+    if (record.outcome !== "pass" && record.log && folders[index]) logs.set(record, folders[index] + record.log);
+  return logs;
+}
 
 export const textPaths = (paths: TestPaths | undefined): string[] =>
   paths ? [...[paths.details ?? []].flat(), ...paths.records.values(), ...paths.logs, ...paths.steps.values()] : [];

@@ -1,5 +1,4 @@
 import { type Judgement, mustHold } from "@evidence/core/internal";
-import { approvalLines } from "../wording/approval";
 import {
   actualOf,
   boundsOf,
@@ -15,14 +14,13 @@ import {
   uncheckedOf,
   worstFirst,
 } from "../wording/gates";
-import { wholeOf } from "../wording/numbers";
-import { type Listing, remainder, withListings } from "../wording/offenders";
+import { counted, wholeOf } from "../wording/numbers";
+import { type Listing, withListings } from "../wording/offenders";
 import { changeOf, outcomeOf } from "../wording/summary";
 import { inert, oneLine, present } from "../wording/text";
-import { isWebLink, type Waiver, waiverStateOf, waiversOf } from "../wording/waivers";
-import { h, type Markup, percent } from "./markup";
-import { foldedList, offenderItem } from "./offenders";
-import type { Row } from "./row";
+import type { Ending } from "./checks";
+import { h, type Markup, note, percent, type Section } from "./markup";
+import type { OffenderLists } from "./offenders";
 
 const TRUST_WORDS = {
   recomputed: "Recomputed from the evidence",
@@ -30,37 +28,46 @@ const TRUST_WORDS = {
   stored: "Stored by the producer, and taken on trust",
 };
 
-/** @param endings by the id of its gate, what to show of a check in place of its offender. */
-export function policySection(
-  judgement: Judgement,
-  index: number,
-  rows: readonly Row[],
-  endings: ReadonlyMap<string, Markup[]>,
-): Markup {
-  const { verdict } = judgement;
-  const gates = gatesOf(judgement);
-  const ordered = withListings(worstFirst(gates), Infinity);
-  const columns = h`<div class="columns" aria-hidden="true"><span>Gate</span><span>Expected</span><span>Actual</span></div>`;
-  return h`<section id="policy-${index}">
-<h2>Policy ${verdict.policy.id} <span class="muted">${outcomeOf(verdict)}</span></h2>
-${verdict.change && h`<p class="muted">${changeOf(verdict)}</p>`}
-${verdict.error && h`<div class="card padded errored">${note(errorLines(verdict.error))}</div>`}
-${gates.length > 0 && h`<div class="card gates">${columns}${ordered.map((gate) => gateRow(gate, verdict.policy.id, endings.get(gate.id)))}</div>`}
-${verdict.approvals && h`<h3>Approval</h3><div class="card padded approved">${note(approvalLines(verdict))}</div>`}
-${waiverList(waiversOf(judgement), rows)}
-</section>`;
+/** What there is to show inside a gate. */
+interface Contents {
+  lists: OffenderLists;
+  /** By the id of its gate, how a check ended. */
+  endings: ReadonlyMap<string, Ending>;
 }
 
-/** Our messages mark code with backticks. */
-const withCode = (text: string) =>
-  text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? h`<code>${part}</code>` : part));
+const COLUMNS = h`<div class="columns" aria-hidden="true"><span>Gate</span><span>Expected</span><span>Actual</span></div>`;
 
-const note = (lines: readonly string[]) =>
-  lines.length > 0 && h`<div class="note">${lines.map((line) => h`<p>${withCode(line)}</p>`)}</div>`;
+export function gatesSection(judgements: readonly Judgement[], contents: Contents): Section {
+  const [only] = judgements.length === 1 ? judgements : [];
+  return {
+    id: "gates",
+    title: "Gates",
+    aside: only && changeOf(only.verdict),
+    body: judgements.map((judgement) => {
+      const { verdict } = judgement;
+      const aside = present([outcomeOf(verdict), changeOf(verdict)]).join(" · ");
+      return h`${!only && h`<h3>${verdict.policy.id} <span class="muted">${aside}</span></h3>`}
+${verdict.error && h`<div class="card padded errored">${note(errorLines(verdict.error))}</div>`}
+${gateTable(judgement, contents)}`;
+    }),
+  };
+}
 
-function gateRow(gate: Gate & Listing, policy: string, ending: Markup[] | undefined): Markup {
+/** The gates that hold, and have nothing to say, are one folded line. */
+function gateTable(judgement: Judgement, contents: Contents): Markup | undefined {
+  const gates = withListings(worstFirst(gatesOf(judgement)), Infinity);
+  if (gates.length === 0) return undefined;
+  const quiet = gates.filter((gate) => gate.standing === "pass" && notesOf(gate).length === 0);
+  const others = gates.filter((gate) => !quiet.includes(gate));
+  const rows = (some: typeof gates) => some.map((gate) => gateRow(gate, judgement.verdict.policy.id, contents));
+  const folded = h`<details class="group pass"><summary><b>${counted(quiet.length, "gate")} passed</b> <span class="muted">${quiet.map(({ id }) => id).join(", ")}</span></summary>
+${others.length === 0 && COLUMNS}${rows(quiet)}</details>`;
+  return h`<div class="card gates">${others.length > 0 && COLUMNS}${rows(others)}${quiet.length > 0 && folded}</div>`;
+}
+
+function gateRow(gate: Gate & Listing, policy: string, { lists, endings }: Contents): Markup {
   const address = ["gate", policy, gate.id].map((part) => encodeURIComponent(inert(part))).join("/");
-  const { standing, stored, trust, metric } = gate;
+  const { standing, stored, trust } = gate;
   const scope = scopeOf(gate);
   const basis = present([
     scope && `Scope: ${scope}`,
@@ -69,37 +76,25 @@ function gateRow(gate: Gate & Listing, policy: string, ending: Markup[] | undefi
     stored !== null && `The pack stores ${oneLine(String(stored))}`,
     !mustHold(gate) && "Does not block",
   ]);
-  const offenders = gate.listed.map((offender) => offenderItem(offender, metric !== "changes.removed"));
+  const ending = endings.get(gate.id);
+  const isListedAbove = gate.listed.length === 0 && gate.offenders.total > 0;
+  const offenders = isListedAbove ? h`<p class="muted small">${gate.rest}</p>` : lists.list(gate.offenders);
   const notes = notesOf(gate);
-  const isOpen = standing === "pass" ? notes.length > 0 : standing !== "warn";
-  return h`<details id="${address}" class="gate ${standing}" ${isOpen && "open"}>
+  // The failures have a section of their own.
+  const isToldElsewhere = notes.length === 0 && lists.areFailures(gate.offenders);
+  const isOpen =
+    standing === "pass" ? notes.length > 0 : !isToldElsewhere && standing !== "warn" && standing !== "tolerated";
+  return h`<details id="${address}" class="row gate ${standing}" ${isOpen && "open"}>
 <summary>
 <span class="chip">${STATUS_WORDS[standing]}</span>
-<span class="name"><b>${gate.id}</b><code class="muted">${subjectOf(gate)}</code></span>
-<span class="bar">${thresholdBar(gate)}</span>
+<span class="name"><b>${gate.id}</b>${subjectOf(gate) !== gate.id && h`<code class="muted">${subjectOf(gate)}</code>`}</span>
+${thresholdBar(gate)}
 <span class="value"><span class="label">Expected </span>${expectedOf(gate)}</span>
 <span class="value"><span class="label">Actual </span><b>${actualOf(gate)}</b><small>${movementOf(gate)}</small></span>
 </summary>
-<div class="body">${note(notes)}${ending ?? foldedList(offenders, gate.rest)}
+<div class="body">${note(notes)}${(!ending || ending.namesOffenders) && offenders}${ending?.markup}
 <p class="muted small">${basis.map((fact) => `${fact} · `)}<a href="#${address}">Link to this gate</a></p></div>
 </details>`;
-}
-
-function waiverList(waivers: readonly Waiver[], rows: readonly Row[]): Markup | undefined {
-  if (waivers.length === 0) return undefined;
-  const listed = new Set(rows.filter(({ status }) => status !== "passed").map(({ id }) => id));
-  return h`<h3>Waivers</h3><div class="card">${waivers.map((waiver) => waiverRow(waiver, listed))}</div>`;
-}
-
-function waiverRow(waiver: Waiver, listed: ReadonlySet<string>): Markup {
-  const { state, reason, link, covers } = waiver;
-  const items = covers.listed.map((covered) => offenderItem(covered, listed.has(inert(covered.id))));
-  const reference = link && (isWebLink(link) ? h`<a href="${link}" rel="noreferrer">${link}</a>` : oneLine(link));
-  return h`<div class="waiver ${state}"><span class="chip">${state}</span><div>
-<b>${reason}</b>
-<p class="muted small">${waiverStateOf(waiver)}${reference && h` · ${reference}`}</p>
-${foldedList(items, remainder(covers.total, items.length))}
-</div></div>`;
 }
 
 /** The allowed stretch, a tick at each bound and a dot at the actual value. The row says the same in words. */
@@ -107,15 +102,17 @@ function thresholdBar(gate: Gate): Markup | undefined {
   const { actual } = gate;
   const bounds = boundsOf(gate);
   if (typeof actual !== "number" || bounds.length === 0) return undefined;
+  // Against a bound of 0 there is no scale, and 1 would look like 1,000.
+  if (bounds.every((bound) => bound === 0)) return undefined;
   const [low, high] = extentOf(gate, [actual, ...bounds]);
   const at = (value: number) => Math.min(1, Math.max(0, (value - low) / (high - low)));
   const [from, to] = allowedOf(gate, bounds);
-  return h`<svg aria-hidden="true">
+  return h`<span class="bar"><svg aria-hidden="true">
 <rect class="track" y="7" width="100%" height="6" rx="3"/>
 <rect class="allowed" y="7" x="${percent(at(from))}" width="${percent(at(to) - at(from))}" height="6"/>
 ${bounds.map((bound) => h`<line x1="${percent(at(bound))}" x2="${percent(at(bound))}" y1="1" y2="19"/>`)}
 <circle cx="${percent(at(actual))}" cy="10" r="6"/>
-</svg>`;
+</svg></span>`;
 }
 
 function allowedOf({ op }: Gate, [first = 0, second = first]: number[]): [number, number] {

@@ -1,35 +1,90 @@
-import { decimal } from "../wording/numbers";
-import { detailOf, flakinessOf, locationOf, nameOf, type Offender, reasonOf, shortName } from "../wording/offenders";
-import { inert } from "../wording/text";
+import { type Finding, groupedBy, isFailing, type Offenders, once } from "@evidence/core/internal";
+import { counted } from "../wording/numbers";
+import { flakinessOf, locationOf, nameOf, type Offender } from "../wording/offenders";
+import { inert, oneLine, present } from "../wording/text";
+import { plain } from "./content";
+import { findingItem } from "./findings";
+import { sourceLink, type Targets, testLink } from "./links";
+import { foldedList, foldedText, notListed } from "./lists";
 import { type Content, h, type Markup } from "./markup";
-import { addressOfTest } from "./row";
 
-const SHOWN_AT_ONCE = 5;
-const MESSAGE_LINES = 3;
-const OUTPUT_LINES = 40;
+/** Where a judgement's text ends so, it may have been cut. */
+const CUT_TEXT = /^.{990,}…$/s;
 
-/** Opens that test in the list. */
-export const testLink = (id: string, name: string): Markup =>
-  h`<a href="${addressOfTest(inert(id))}">${shortName(name)}</a>`;
+const WHERE_THE_REST_IS: Record<Offender["kind"], Content> = {
+  test: h`See <a href="#tests">the list of tests</a>.`,
+  postcondition: h`See <a href="#tests">the list of tests</a>.`,
+  finding: "The scanner's report has them all.",
+  file: "The report or the check that found them has them all.",
+  mutant: "The pack has them all, in mutants/.",
+  check: "Run the check to see them all.",
+  leg: "The policy names them all.",
+};
 
-/** The first few items, with the others a click away. `rest` stands for those that the report does not have. */
-export function foldedList(items: readonly Content[], rest: readonly string[]): Markup {
-  const list = (part: readonly Content[]) => h`<ul class="items">${part.map((item) => h`<li>${item}</li>`)}</ul>`;
-  const ending = rest.map((line) => h`<span class="muted">${line}</span>`);
-  if (items.length <= SHOWN_AT_ONCE + 1) return items.length + rest.length > 0 ? list([...items, ...ending]) : h``;
-  const folded = items.slice(SHOWN_AT_ONCE);
-  return h`${list(items.slice(0, SHOWN_AT_ONCE))}
-<details class="more"><summary>Show ${decimal(folded.length)} more</summary>${list([...folded, ...ending])}</details>`;
+/** Lists offenders, with links to what the page has of each. */
+export class OffenderLists {
+  readonly #findings = once(
+    () => new Map([...groupedBy(this.findings, placeOf)].map((same) => [placeOf(same[0]), same])),
+  );
+
+  constructor(
+    private readonly targets: Targets,
+    private readonly findings: readonly Finding[],
+  ) {}
+
+  list({ total, listed }: Offenders): Markup {
+    const rest = notListed(total, listed.length, WHERE_THE_REST_IS[listed[0]?.kind ?? "check"]);
+    return foldedList(
+      listed.map((offender) => this.#item(offender)),
+      rest,
+    );
+  }
+
+  areFailures({ listed }: Offenders): boolean {
+    return (
+      listed.length > 0 &&
+      listed.every(({ kind, id }) => kind === "test" && isFailing(this.targets.tests.get(inert(id)) ?? {}))
+    );
+  }
+
+  #item(offender: Offender): Markup {
+    const { kind, id, name, file, line, level, movement, more_lines, owners = [] } = offender;
+    const badges = present([flakinessOf(offender), ...owners]).map(
+      (text) => h` <span class="badge">${oneLine(text)}</span>`,
+    );
+    const finding = kind === "finding" && this.#wholeFinding(offender);
+    if (finding) return findingItem(finding, this.targets, badges);
+
+    const isRow = (kind === "test" || kind === "postcondition") && this.targets.tests.has(inert(id));
+    const linked = (text: string) => text && sourceLink(this.targets, text, file, line);
+    const title = file === name ? linked(nameOf(offender, Infinity)) : nameOf(offender);
+    const beyond = more_lines && `, and ${counted(more_lines, "more line")} in the coverage report`;
+    return h`${level && h`<span class="chip level-${level}">${level}</span> `}${isRow ? testLink(id, name) : h`<span>${title}${beyond}</span>`}
+<code class="muted">${linked(locationOf(offender))}</code>${movement && h` <b>${movement}</b>`}${badges}${reasonOf(offender, isRow)}`;
+  }
+
+  /** A judgement has only the start of its message, and not its security severity. */
+  #wholeFinding({ id, file = "", line = 0, message = "" }: Offender): Finding | undefined {
+    const candidates = this.#findings().get(placeOf({ rule: id, path: file, line }));
+    return candidates?.find((finding) => finding.message.startsWith(message.replace(/…$/, "")));
+  }
 }
 
-/** @param isListed false for a test that is not in this run's list. */
-export function offenderItem(offender: Offender, isListed = true): Markup {
-  const { kind, id, name, level, movement } = offender;
-  const isTest = kind === "test" || kind === "postcondition";
-  const reason = [...reasonOf(offender, MESSAGE_LINES), ...(kind === "check" ? detailOf(offender, OUTPUT_LINES) : [])];
-  const flakiness = flakinessOf(offender);
-  const isBrief = (kind === "file" || kind === "mutant") && reason.length === 1;
-  const why = isBrief ? h` <span class="muted">${reason}</span>` : h`<pre>${reason.join("\n")}</pre>`;
-  return h`${level && h`<span class="chip level-${level}">${level}</span> `}${isTest && isListed ? testLink(id, name) : h`<span>${nameOf(offender, Infinity)}</span>`}
-<code class="muted">${locationOf(offender)}</code>${movement && h` <b>${movement}</b>`}${flakiness && h` <span class="badge">${flakiness}</span>`}${reason.length > 0 && why}`;
+const placeOf = ({ rule, path, line }: Pick<Finding, "rule" | "path" | "line">) => `${rule}\n${path}\n${line}`;
+
+/** A test's row has all of its error, so one line will do here. */
+function reasonOf({ kind, message = "", expected, actual, command, detail }: Offender, isRow: boolean): Content {
+  const parts = present([
+    message,
+    expected !== undefined && `expected: ${expected}`,
+    actual !== undefined && `actual:   ${actual}`,
+    command && `command: ${command}`,
+    kind === "check" && detail,
+  ]);
+  const text = plain(parts.join("\n")).trim();
+  if (!text) return undefined;
+  if (isRow && kind === "test") return h`<code class="muted brief">${oneLine(text)}</code>`;
+  if ((kind === "file" || kind === "mutant") && /^.{1,200}$/.test(text)) return h` <span class="muted">${text}</span>`;
+  const isCut = [message, expected, actual].some((part = "") => CUT_TEXT.test(part));
+  return h`${foldedText(text)}${isCut && h`<span class="cut">Shortened to 1,000 characters. The pack has the rest.</span>`}`;
 }

@@ -1,9 +1,19 @@
-import { type Judgement, type Run, shortId, type Verdict } from "@evidence/core/internal";
-import { counted, decimal, duration } from "../wording/numbers";
+import {
+  findingsIn,
+  type Judgement,
+  type PackFacts,
+  type Run,
+  shortId,
+  sum,
+  summaryOfRun,
+  type Verdict,
+} from "@evidence/core/internal";
+import { counted, decimal, duration, quantity } from "../wording/numbers";
 import { outcomeOf, overallResult } from "../wording/summary";
 import { oneLine, present } from "../wording/text";
-import { h, type Markup, percent } from "./markup";
-import { type Row, STATUSES } from "./row";
+import type { FileFacts } from "./changed-files";
+import { type Content, h, type Markup, percent } from "./markup";
+import { addressOfList, type Row, STATUSES } from "./row";
 
 const HEADLINES = { pass: "Passed", review: "Needs review", fail: "Failed", errored: "Could not be judged" };
 
@@ -14,56 +24,88 @@ export const titleOf = (judgements: readonly Judgement[]): string =>
 
 const readableTime = (time: string) => `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;
 
-/** The commit and the branch that the run recorded. */
-function origin(judgements: readonly Judgement[], run: Run | null): Markup | undefined {
+/** The commit and the branch that the run recorded, and when it was judged. */
+function origin(judgements: readonly Judgement[], run: Run | null): Content {
   const head = judgements.find(({ verdict }) => verdict.change)?.verdict.change?.head;
   const { commit = head, branch } = run?.environment?.ci ?? {};
-  const parts = [
-    typeof commit === "string" && h`Commit <code title="${oneLine(commit)}">${shortId(oneLine(commit))}</code>`,
-    typeof branch === "string" && h`Branch <code>${oneLine(branch)}</code>`,
-  ].filter(Boolean);
-  return parts.length > 0 ? h`<p class="small">${parts[0]}${parts[1] && h` · ${parts[1]}`}</p>` : undefined;
+  const judgedAt = judgements[0]?.verdict.evaluated_at;
+  return [
+    typeof commit === "string" && h`Commit <code title="${oneLine(commit)}">${shortId(oneLine(commit))}</code> · `,
+    typeof branch === "string" && h`Branch <code>${oneLine(branch)}</code> · `,
+    judgedAt && `Judged ${readableTime(judgedAt)}`,
+  ];
 }
 
-export function banner(judgements: readonly Judgement[], rows: readonly Row[], run: Run | null): Markup {
+export function banner(
+  judgements: readonly Judgement[],
+  rows: readonly Row[],
+  run: Run | null,
+  figures: Content,
+): Markup {
   const result = overallResult(judgements);
-  const judgedAt = judgements[0]?.verdict.evaluated_at;
-  const outcomes = judgements.map(
-    ({ verdict }, index) => h`<li><a href="#policy-${index}">${verdict.policy.id}</a>: ${outcomeOf(verdict)}</li>`,
-  );
+  const outcomes = judgements.map(({ verdict }) => h`<li><b>${verdict.policy.id}</b>: ${outcomeOf(verdict)}</li>`);
   return h`<header class="${result}"><div class="banner">
 <div class="verdict"><span class="mark" aria-hidden="true"></span><div>
 <p class="run">${titleOf(judgements)}</p>
 <h1>${HEADLINES[result]}</h1>
 <ul>${outcomes}</ul>
-${origin(judgements, run)}
-${judgedAt && h`<p class="muted small">Judged ${readableTime(judgedAt)}</p>`}
+<p class="muted small">${origin(judgements, run)}</p>
 </div></div>
-${rows.length > 0 && totals(rows, runOf(judgements)?.duration_ms)}
+<div class="totals">${rows.length > 0 && totals(rows, runOf(judgements)?.duration_ms)}<ul class="figures">${figures}</ul></div>
 </div></header>`;
 }
 
-export const countsOf = (rows: readonly Row[]) =>
-  STATUSES.map((status) => ({ status, count: rows.filter((row) => row.status === status).length })).filter(
-    ({ count }) => count > 0,
-  );
-
 function totals(rows: readonly Row[], ms: number | null | undefined): Markup {
-  const counts = countsOf(rows);
-  // One failure in 100,000 tests must still be seen.
-  const weights = counts.map(({ count }) => Math.max(count / rows.length, 0.01));
-  const upTo = (end: number) => weights.slice(0, end).reduce((a, b) => a + b, 0);
-  const whole = upTo(weights.length);
-  const segments = counts.map(({ status }, index) => {
-    const [from, to] = [upTo(index) / whole, upTo(index + 1) / whole];
-    return h`<rect class="${status}" x="${percent(from)}" width="${percent(to - from)}" height="100%"/>`;
-  });
-  const legend = counts.map(({ status, count }) => h`<li class="${status}"><b>${decimal(count)}</b> ${status}</li>`);
-  return h`<div class="totals">
-<p><a href="#tests">${counted(rows.length, "test")}</a>${ms ? h` <span class="muted">in ${duration(ms)}</span>` : ""}</p>
+  const counts = STATUSES.map((status) => ({
+    status,
+    count: rows.filter((row) => row.status === status).length,
+  })).filter(({ count }) => count > 0);
+  // Drawn from the last, so that the outline of one failure in 100,000 tests is on top.
+  const segments = counts
+    .map(({ status, count }, index) => {
+      const before = sum(counts.slice(0, index).map(({ count }) => count));
+      return h`<rect class="${status}" x="${percent(before / rows.length)}" width="${percent(count / rows.length)}" height="100%"/>`;
+    })
+    .reverse();
+  const legend = counts.map(
+    ({ status, count }) =>
+      h`<li class="${status}"><a href="${addressOfList({ status })}"><b>${decimal(count)}</b> ${status}</a></li>`,
+  );
+  return h`<p><b>${counted(rows.length, "test")}</b>${ms ? h` <span class="muted">in ${duration(ms)}</span>` : ""}</p>
 <svg aria-hidden="true">${segments}</svg>
-<ul>${legend}</ul>
-</div>`;
+<ul class="statuses">${legend}</ul>`;
+}
+
+const RATIO = { type: "ratio", unit: null } as const;
+
+export const share = (value: number): string => quantity(value, RATIO, []);
+
+/** How a share moved since the baseline, if it did. */
+export function movement(now: number, before: number | null | undefined): Content {
+  if (typeof before !== "number" || before === now) return undefined;
+  return h`<small class="${now < before ? "failed" : "passed"}">${quantity(now - before, RATIO, [], true)}</small>`;
+}
+
+/** What the run measured besides its tests, whether or not a gate reads it. */
+export function figuresOf(facts: PackFacts, baseline: PackFacts | undefined, files: readonly FileFacts[]): Content {
+  const figure = (value: Content, label: string) => h`<li><b>${value}</b> ${label}</li>`;
+  const { coverage } = summaryOfRun(facts);
+  const changed = files.flatMap(({ changed }) => changed ?? []);
+  const [coverable, missed] = [sum(changed.map((it) => it.coverable)), sum(changed.map((it) => it.uncovered.length))];
+  const mutants = facts.mutation?.state === "read" ? facts.mutation.value.mutants : [];
+  const survived = mutants.filter(({ status }) => status === "survived").length;
+  const findings = findingsIn(facts).length;
+  return [
+    coverage !== null &&
+      figure(
+        h`${share(coverage)} ${movement(coverage, baseline && summaryOfRun(baseline).coverage)}`,
+        "of lines covered",
+      ),
+    coverable > 0 && figure(share((coverable - missed) / coverable), "of changed lines"),
+    (findings > 0 || facts.findings.state === "read") &&
+      figure(decimal(findings), findings === 1 ? "finding" : "findings"),
+    mutants.length > 0 && figure(`${decimal(survived)} of ${decimal(mutants.length)}`, "mutants survived"),
+  ];
 }
 
 const identitiesOf = ({ pack, baseline, change, policy, catalog, evaluator, evaluated_at }: Verdict) => [

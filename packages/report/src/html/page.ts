@@ -1,18 +1,25 @@
-import type { Judgement } from "@evidence/core/internal";
+import { findingsIn, type Judgement } from "@evidence/core/internal";
 import { SCRIPT, STYLE } from "../generated/assets";
 import type { Facts, RenderContext } from "../output";
-import { howToApprove } from "../wording/approval";
+import { gatesOf } from "../wording/gates";
 import { overallResult, RESULT_WORDS } from "../wording/summary";
-import { changesSections } from "./changes";
+import { causesSection, groupByCause } from "./causes";
+import { changedFilesOf } from "./changed-files";
+import { baselineSection } from "./changes";
 import { checkEndings } from "./checks";
+import { componentsSection } from "./components";
 import { durationsSection } from "./durations";
 import { readFiles } from "./files";
-import { policySection } from "./gates";
-import { h, trusted } from "./markup";
-import { banner, provenance, titleOf } from "./overview";
+import { findingsSection } from "./findings";
+import { gatesSection } from "./gates";
+import { h, json, navigation, sectionMarkup, trusted } from "./markup";
+import { OffenderLists } from "./offenders";
+import { banner, figuresOf, provenance, titleOf } from "./overview";
 import { rowsOf } from "./rows";
+import { sourceSection } from "./source";
 import { testsSection } from "./tests";
 import { trendsSection } from "./trends";
+import { decisions } from "./waivers";
 
 const NO_FACTS: Facts = {
   tests: [],
@@ -31,15 +38,40 @@ const SECURITY_POLICY = [
   "form-action 'none'",
 ].join("; ");
 
-/** The verdict is plain HTML; only the list of tests needs the script. */
+/** The verdict and the source are plain HTML; only the list of tests needs the script. */
 export async function page(judgements: readonly Judgement[], context: RenderContext): Promise<string> {
   // The tests of a pack that could not be judged may be partial.
-  const wasJudged = judgements.some(({ run }) => run);
-  const facts = wasJudged && context.facts ? context.facts : NO_FACTS;
+  const judged = judgements.some(({ run }) => run) ? context.facts : undefined;
+  const facts = judged ?? NO_FACTS;
+  const { source, baseline, history } = context;
   const files = await readFiles(facts, context.files);
-  const rows = rowsOf(facts, judgements, files, context);
-  const endings = checkEndings(facts, files);
-  const how = howToApprove(judgements, context);
+  const { rows, shared } = rowsOf(facts, judgements, files, context);
+  const causes = groupByCause(rows, facts);
+  const findings = judged ? findingsIn(judged) : [];
+  const changed = judged && source ? changedFilesOf(judged, source) : [];
+
+  // The source is made first, as only then is it known which lines can be linked to.
+  const targets = { tests: new Map(rows.map((row) => [row.id, row])), source: new Set<string>() };
+  const code = source && sourceSection(changed, source, targets.source);
+  const lists = new OffenderLists(targets, findings);
+  const [gates, failures] = [
+    gatesSection(judgements, { lists, endings: checkEndings(facts, files) }),
+    causesSection(causes),
+  ];
+  // Failures that no gate minds, such as the baseline's, must not push the reason for the result out of sight.
+  const doFailuresBlock = judgements
+    .flatMap(gatesOf)
+    .some(({ status, offenders }) => status === "fail" && lists.areFailures(offenders));
+  const sections = [
+    ...(doFailuresBlock ? [failures, gates] : [gates, failures]),
+    code,
+    findingsSection(findings, targets),
+    componentsSection(judgements),
+    baselineSection(judgements),
+    testsSection(rows, causes),
+    judged && history && trendsSection(judged, history),
+    durationsSection(rows),
+  ].filter((section) => section !== undefined);
   return h`<!doctype html>
 <html lang="en">
 <head>
@@ -52,17 +84,15 @@ export async function page(judgements: readonly Judgement[], context: RenderCont
 <style>${trusted(STYLE.text)}</style>
 </head>
 <body>
-${banner(judgements, rows, facts.run)}
+${banner(judgements, rows, facts.run, judged && figuresOf(judged, baseline, changed))}
+${navigation(sections)}
 <main>
-${how && h`<section><div class="card padded review"><div class="note"><p>${how.lead}</p><p><code>${how.line}</code></p></div></div></section>`}
-${judgements.map((judgement, index) => policySection(judgement, index, rows, endings))}
-${changesSections(judgements)}
-${wasJudged && context.facts && context.history && trendsSection(context.facts, context.history)}
-${durationsSection(rows)}
-${testsSection(rows)}
+${decisions(judgements, context, lists)}
+${sections.map(sectionMarkup)}
 </main>
 ${provenance(judgements)}
-<script type="application/json" id="rows">${trusted(JSON.stringify(rows).replaceAll("<", "\\u003c"))}</script>
+<script type="application/json" id="rows">${json(rows)}</script>
+<script type="application/json" id="shared">${json(shared)}</script>
 <script>${trusted(SCRIPT.text)}</script>
 </body>
 </html>

@@ -35,23 +35,41 @@ export interface Row extends Traces {
   summary?: string;
   /** Its waivers, its flakiness, and the reason for a skip. */
   notes?: string[];
+  component?: string;
+  /** Its result is an earlier run's. */
+  isCarried?: true;
+  /** The place of its cause among those that the page lists. */
+  cause?: number;
+  /** Its place in `Shared.suiteOutputs`. */
+  suiteOutput?: number;
   steps?: RowStep[];
   attempts?: RowAttempt[];
-  /** Some of what the run holds on it is not in the page. */
-  cut?: 1;
+  /** Where its details are, if some did not fit in the page. */
+  cut?: string;
+}
+
+/** What many rows have in common. */
+export interface Shared {
+  suiteOutputs: Passage[][];
+  /** That of each of a row's `recent` results. */
+  commits: string[];
 }
 
 export interface Passage {
   title?: string;
   text: string;
+  /** How much of it was cut, and where the rest is. */
+  cut?: string;
 }
 
 export interface RowStep {
+  /** As in `2.1`, for the first step inside the second. */
+  number: string;
   label: string;
   status: RowStatus;
   ms?: number;
-  /** How many steps it is inside. */
-  depth?: number;
+  /** The start of its error. */
+  error?: string;
 }
 
 export interface RowAttempt extends Traces {
@@ -63,12 +81,15 @@ export interface Picture {
   caption: string;
   /** A `data:` URL. */
   source: string;
+  /** The place of its step in the row's. */
+  step?: number;
 }
 
 /** An attachment that is not a picture. It has one of `text`, `download` and `leftOut`. */
 export interface RowFile {
   name: string;
   text?: string;
+  cut?: string;
   download?: { fileName: string; source: string };
   /** Why it is not in the page. */
   leftOut?: string;
@@ -76,14 +97,30 @@ export interface RowFile {
 
 export const labelledTitle = ({ title, labels }: Row): string => (labels ? `${title} [${labels.join(", ")}]` : title);
 
-/** The ways to narrow the list, besides by status. */
-export const TRAITS: Record<string, (row: Row) => unknown> = {
-  "new failures": (row) => row.isNewFailure,
-  flaky: (row) => row.flaky,
-  "known flaky": (row) => row.wasFlaky,
-};
+/** Each filter of the list that the row passes, as `name=value`. */
+export const filtersOf = ({
+  status,
+  isNewFailure,
+  flaky,
+  wasFlaky,
+  isCarried,
+  component,
+  cause,
+  labels = [],
+}: Row): string[] =>
+  [
+    `status=${status}`,
+    isNewFailure && "status=new failures",
+    flaky && "status=flaky",
+    wasFlaky && "status=known flaky",
+    isCarried && "status=carried",
+    component !== undefined && `component=${component}`,
+    cause !== undefined && `cause=${cause + 1}`,
+    ...labels.map((label) => `label.${label}`),
+  ].filter((filter) => typeof filter === "string");
 
 const TEST_ADDRESS = "#test/";
+const LIST_ADDRESS = "#tests";
 
 export const addressOfTest = (id: string): string => TEST_ADDRESS + encodeURIComponent(id);
 
@@ -91,4 +128,15 @@ export function testAt(address: string): string | undefined {
   if (!address.startsWith(TEST_ADDRESS)) return undefined;
   // Unlike `decodeURIComponent`, this does not throw for an address that was cut short.
   return new URLSearchParams(`id=${address.slice(TEST_ADDRESS.length)}`).get("id") ?? undefined;
+}
+
+/** The list with its search, filters and order, by the names of their controls. */
+export function addressOfList(choices: Record<string, string>): string {
+  const query = `${new URLSearchParams(choices)}`;
+  return query ? `${LIST_ADDRESS}?${query}` : LIST_ADDRESS;
+}
+
+export function listAt(address: string): URLSearchParams | undefined {
+  const [start] = address.split("?", 1);
+  return start === LIST_ADDRESS ? new URLSearchParams(address.slice(start.length)) : undefined;
 }

@@ -1,5 +1,6 @@
 import {
   ChangeIndex,
+  Components,
   changeFor,
   HistoryIndex,
   isFailing,
@@ -14,16 +15,24 @@ import { MAX_DETAIL_LENGTH } from "../limits";
 import type { Facts, RenderContext } from "../output";
 import { counted, decimal } from "../wording/numbers";
 import { flakinessOf } from "../wording/offenders";
+import { shortCommit } from "../wording/summary";
 import { inert, oneLine, present } from "../wording/text";
+import { plain } from "./content";
 import { type RunFiles, textPaths } from "./files";
-import { type Row, STATUSES } from "./row";
-import { type Details, detailsOf, unlessEmpty } from "./test-details";
+import { type Row, type Shared, STATUSES } from "./row";
+import { SuiteOutputs } from "./suite-outputs";
+import { type Details, detailsOf, originOf, unlessEmpty } from "./test-details";
 
 const MAX_TITLE_LENGTH = 1000;
 const RECENT_RUNS = 20;
 
 /** Every test, failures first. Their details are kept in that order until the page has no more room. */
-export function rowsOf(facts: Facts, judgements: readonly Judgement[], files: RunFiles, context: RenderContext): Row[] {
+export function rowsOf(
+  facts: Facts,
+  judgements: readonly Judgement[],
+  files: RunFiles,
+  context: RenderContext,
+): { rows: Row[]; shared: Shared } {
   const waivers = judgements.filter(({ run }) => run).map(waiversByTest);
   // A test that any policy holds against the run is not shown as waived. Nor is one whose skip was accepted.
   const statusOf = (test: TestFacts) =>
@@ -39,13 +48,16 @@ export function rowsOf(facts: Facts, judgements: readonly Judgement[], files: Ru
     const paths = files.paths.get(test.id);
     if (isBare && !paths) return {};
     const isUnread = !paths?.attachments.length && !textPaths(paths).some((path) => files.texts.has(path));
-    if (room <= 0 || (isBare && isUnread && textPaths(paths).length > 0)) return { cut: 1 };
+    if (room <= 0 || (isBare && isUnread && textPaths(paths).length > 0)) return { cut: originOf(test) };
     const details = detailsOf(test, facts, files);
     room -= JSON.stringify([details.errors, details.steps]).length;
     return details;
   }
 
-  return ordered.map((test) => {
+  const components = new Components(context.components ?? {});
+  const suites = new SuiteOutputs(facts.tests, files);
+  const rows = ordered.map((test): Row => {
+    const [suite, component] = [suites.of(test), components.ofTest(test)];
     const details = detailsWithinRoom(test);
     const status = statusOf(test);
     const message = isFailing(test) ? facts.failureNotes.get(test.id)?.[0]?.message : details.skipReason;
@@ -56,6 +68,7 @@ export function rowsOf(facts: Facts, judgements: readonly Judgement[], files: Ru
       flaky_commits &&
         `It both passed and failed on ${decimal(flaky_commits)} of ${counted(commits, "earlier commit")}.`,
       failing_since && `It has been ${flakinessOf({ failing_since })}.`,
+      typeof test.carried_from === "string" && carriedNote(test.carried_from),
       details.skipReason && `Skipped: ${details.skipReason}`,
     ]);
     const { file, line } = placeOf(test);
@@ -72,18 +85,26 @@ export function rowsOf(facts: Facts, judgements: readonly Judgement[], files: Ru
       isNewFailure: (status !== "waived" && newFailures.has(test.id)) || undefined,
       labels: unlessEmpty(labelsOf(test).map(([name, value]) => oneLine(`${name}=${value}`))),
       tags: unlessEmpty((test.tags ?? []).map((tag) => oneLine(tag))),
-      summary: message && oneLine(message),
+      summary: message && oneLine(plain(message)),
       notes: unlessEmpty(notes),
+      component: component ? oneLine(component) : undefined,
+      isCarried: test.carried_from !== undefined || undefined,
+      suiteOutput: suite?.index,
       errors: details.errors,
       output: details.output,
       pictures: details.pictures,
       files: details.files,
       steps: details.steps,
       attempts: details.attempts,
-      cut: details.cut,
+      cut: details.cut ?? suite?.cut,
     };
   });
+  const commits = (context.history?.runs ?? []).slice(-RECENT_RUNS).map(({ commit }) => shortCommit(commit));
+  return { rows, shared: { suiteOutputs: suites.passages, commits } };
 }
+
+const carriedNote = (origin: string) =>
+  `It did not run this time. Its result is carried from the run ${/^[\da-f]{40,}$/.test(origin) ? `of ${shortCommit(origin)}` : oneLine(origin)}, and its logs are there.`;
 
 function historyIn({ facts, history, change }: RenderContext): HistoryIndex | undefined {
   if (!facts || !history?.runs.length) return undefined;

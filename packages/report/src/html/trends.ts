@@ -1,7 +1,8 @@
 import { groupedBy, type History, type PackFacts, type RunSummary, summaryOfRun } from "@evidence/core/internal";
-import { counted, duration, quantity } from "../wording/numbers";
+import { counted, decimal, duration } from "../wording/numbers";
 import { shortCommit } from "../wording/summary";
-import { h, type Markup, percent } from "./markup";
+import { h, type Markup, percent, type Section } from "./markup";
+import { share } from "./overview";
 
 const MOST_COMMITS = 50;
 
@@ -17,8 +18,6 @@ interface Plot {
   axis(least: number, most: number): [low: number, high: number];
 }
 
-const share = (value: number) => quantity(value, { type: "ratio", unit: null }, []);
-
 /** Whole percents, and at least one between them, so that a tiny move does not fill the plot. */
 function shareAxis(least: number, most: number): [number, number] {
   const high = Math.max(Math.ceil(most * 100), 1);
@@ -32,23 +31,27 @@ const PLOTS: Plot[] = [
 ];
 
 /** The latest run of each recorded commit, and then this run. */
-export function trendsSection(facts: PackFacts, { runs }: History): Markup | undefined {
+export function trendsSection(facts: PackFacts, { runs }: History): Section | undefined {
   if (runs.length === 0) return undefined;
-  const earlier = [...groupedBy(runs, ({ commit }) => commit)]
+  const all = [...groupedBy(runs, ({ commit }) => commit)];
+  const earlier = all
     .slice(-MOST_COMMITS)
     .map((ofCommit): Point => ({ name: shortCommit(ofCommit[0].commit), ...(ofCommit.at(-1) ?? ofCommit[0]).summary }));
   const points = [...earlier, { name: "this run", ...summaryOfRun(facts) }];
-  return h`<section id="history">
-<h2>History <span class="muted small">${counted(earlier.length, "commit")}, then this run</span></h2>
-<div class="trends">${PLOTS.map((plot) => card(plot, points))}</div>
-</section>`;
+  const cards = PLOTS.flatMap((plot) => card(plot, points) ?? []);
+  if (cards.length === 0) return undefined;
+  const commits = counted(earlier.length, "commit");
+  const aside = `${all.length > earlier.length ? `The last ${commits} of ${decimal(all.length)}` : commits}, then this run`;
+  return { id: "history", title: "History", aside, body: h`<div class="trends">${cards}</div>` };
 }
 
 function card({ key, title, show, axis }: Plot, points: readonly Point[]): Markup | undefined {
-  const measured = points.flatMap(({ name, [key]: value }, index) => (value === null ? [] : { name, value, index }));
+  // Reports with no times give a run a duration of 0, which is no measurement.
+  const measured = points.flatMap(({ name, [key]: value }, index) =>
+    value === null || (key === "duration_ms" && value === 0) ? [] : { name, value, index },
+  );
   const values = measured.map(({ value }) => value);
-  // Reports with no times give every run a duration of 0.
-  if (measured.length < 2 || (key === "duration_ms" && values.every((value) => value === 0))) return undefined;
+  if (measured.length < 2) return undefined;
 
   const last = points.length - 1;
   const [low, high] = axis(Math.min(...values), Math.max(...values));
@@ -56,18 +59,20 @@ function card({ key, title, show, axis }: Plot, points: readonly Point[]): Marku
     label: `${name}: ${show(value)}`,
     x: percent(index / last),
     y: percent((high - value) / (high - low)),
-    isNow: index === last,
+    index,
   }));
-  const lines = placed
-    .slice(1)
-    .map(({ x, y }, at) => h`<line x1="${placed[at]?.x}" y1="${placed[at]?.y}" x2="${x}" y2="${y}"/>`);
+  // No line crosses a commit that was not measured.
+  const lines = placed.map(({ x, y, index }, at) => {
+    const before = placed[at - 1];
+    return before?.index === index - 1 && h`<line x1="${before.x}" y1="${before.y}" x2="${x}" y2="${y}"/>`;
+  });
   const dots = placed.map(
-    ({ label, x, y, isNow }) =>
-      h`<circle class="${isNow ? "now" : "earlier"}" cx="${x}" cy="${y}" r="${isNow ? 4 : 2.5}"><title>${label}</title></circle>`,
+    ({ label, x, y, index }) =>
+      h`<circle class="${index === last ? "now" : "earlier"}" cx="${x}" cy="${y}" r="${index === last ? 4 : 2.5}"><title>${label}</title></circle>`,
   );
-  const now = points[last]?.[key] ?? null;
+  const now = measured.find(({ index }) => index === last);
   return h`<div class="card padded trend">
-<h3>${title} <b>${now !== null && show(now)}</b></h3>
+<h3>${title} <b>${now && show(now.value)}</b></h3>
 <div class="up"><span>${show(high)}</span><span>${show(low)}</span></div>
 <svg role="img" aria-label="${title}, from ${placed[0]?.label} to ${placed.at(-1)?.label}">${lines}${dots}</svg>
 <div class="across"><span>${points[0]?.name}</span><span>${points[last]?.name}</span></div>

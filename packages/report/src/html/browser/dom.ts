@@ -1,3 +1,5 @@
+import { duration } from "../../wording/numbers";
+
 export type Child = Node | string | false | undefined;
 
 /** Strings become text nodes, so nothing from a report is ever parsed as HTML. */
@@ -24,3 +26,6 @@ export function find<T extends Element>(selector: string, kind: new () => T): T 
   if (!(found instanceof kind)) throw new Error(`the page has no ${selector}`);
   return found;
 }
+
+export const time = (ms: number | undefined): HTMLElement =>
+  element("span", { className: "time" }, ms !== undefined && duration(ms));

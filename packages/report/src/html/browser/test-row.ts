@@ -1,24 +1,15 @@
 import { counted, duration } from "../../wording/numbers";
-import {
-  addressOfTest,
-  PAST_RESULTS,
-  type Passage,
-  type Row,
-  type RowAttempt,
-  type RowFile,
-  type RowStep,
-  type Traces,
-} from "../row";
-import { type Child, element, folded } from "./dom";
+import { addressOfTest, type Passage, type Row, type RowAttempt, type RowFile, type Shared, type Traces } from "../row";
+import { type Child, element, folded, time } from "./dom";
 import { gallery } from "./gallery";
-
-const CUT = "Some of its details are not in this page: they did not fit, or could not be read. A pack has them all.";
-const MOST_STEPS_UNFOLDED = 12;
-
-const time = (ms: number | undefined) => element("span", { className: "time" }, ms !== undefined && duration(ms));
+import { errorText, logText } from "./passage";
+import { recentMarks, recentRuns } from "./recent";
+import { stepList } from "./steps";
 
 /** What follows a test's title. */
-const badgesOf = ({ labels = [], isNewFailure, flaky, wasFlaky, pictures }: Row) => [
+const badgesOf = ({ labels = [], component, isCarried, isNewFailure, flaky, wasFlaky, pictures }: Row) => [
+  component,
+  isCarried && "carried",
   ...labels,
   isNewFailure && "new failure",
   flaky && "flaky",
@@ -27,85 +18,62 @@ const badgesOf = ({ labels = [], isNewFailure, flaky, wasFlaky, pictures }: Row)
 ];
 
 /** What an opened row shows, in order. */
-const SECTIONS: ((row: Row) => Child | Child[])[] = [
+const SECTIONS: ((row: Row, shared: Shared) => Child | Child[])[] = [
   ({ notes = [] }) => notes.map((note) => element("p", { className: "note" }, note)),
   errors,
-  ({ pictures }) => pictures && gallery(pictures),
-  ({ steps }) => steps && stepList(steps),
-  output,
+  stepList,
+  (row) => gallery(row),
+  ({ output }) => logs("Output", output),
+  ({ suiteOutput = -1 }, { suiteOutputs }) => logs("Output of the whole suite", suiteOutputs[suiteOutput]),
   attachments,
   ({ attempts }) => attempts && section(counted(attempts.length, "attempt"), attempts.map(attemptRow)),
-  ({ cut }) => cut && element("p", { className: "muted small" }, CUT),
+  ({ cut }) =>
+    cut &&
+    element(
+      "p",
+      { className: "cut" },
+      `Some of its details did not fit in this page, or could not be read. They are in ${cut}.`,
+    ),
+  (row, { commits }) => row.recent && section("Recent runs", [recentRuns(row, commits)]),
   footer,
 ];
 
-export function testRow(row: Row): HTMLDetailsElement {
+export function testRow(row: Row, shared: Shared): HTMLDetailsElement {
   const { status, title, summary, ms } = row;
   const badges = badgesOf(row).map((text) => text && element("span", { className: "badge" }, text));
   const name = element(
     "span",
     { className: "name" },
-    element("span", {}, title, badges, row.recent && recentResults(row.recent)),
+    element("span", {}, title, badges, row.recent && recentMarks(row, shared.commits)),
     summary && element("code", { className: "muted" }, summary),
   );
-  return folded(`test ${status}`, [element("span", { className: "chip" }, status), name, time(ms)], () =>
-    element("div", { className: "body" }, ...SECTIONS.map((build) => build(row))),
+  return folded(`row test ${status}`, [element("span", { className: "chip" }, status), name, time(ms)], () =>
+    element("div", { className: "body" }, ...SECTIONS.map((build) => build(row, shared))),
   );
-}
-
-function recentResults(digits: string): HTMLElement {
-  const results = [...digits].map((digit) => PAST_RESULTS[Number(digit)] ?? "none");
-  const counts = PAST_RESULTS.flatMap((result) => {
-    const { length } = results.filter((other) => other === result);
-    return length > 0 ? `${length} ${result === "none" ? "without it" : result}` : [];
-  });
-  const title = `The last ${counted(results.length, "recorded run")}, the oldest first: ${counts.join(", ")}`;
-  const marks = results.map((className) => element("i", { className }));
-  return element("span", { className: "recent", role: "img", title }, marks);
 }
 
 const section = (title: string, content: Child[]) =>
   element("div", { className: "part" }, element("h4", {}, title), content);
 
 function errors({ errors = [] }: Traces): Child[] {
-  return errors.map(({ title, text }) =>
-    element(
-      "div",
-      { className: "passage" },
-      title && element("h4", {}, title),
-      element("pre", { className: "failure", tabIndex: 0 }, text),
-    ),
-  );
+  return errors.map(errorText);
 }
 
-const log = ({ text }: Passage) => element("div", { className: "log", tabIndex: 0 }, element("pre", {}, text));
-
-function output({ output }: Traces): Child {
-  const isUsual = ({ title = "" }: Passage) => ["stdout", "stderr", "output"].includes(title);
-  const logs = output?.map((passage) => folded("more", [passage.title], () => log(passage), isUsual(passage)));
-  return logs && section("Output", logs);
+function logs(heading: string, passages: Passage[] = []): Child {
+  const isUsual = ({ title = "" }: Passage) => /^(stdout|stderr|output)/.test(title);
+  const parts = passages.map((passage) => folded("more", [passage.title], () => logText(passage), isUsual(passage)));
+  return parts.length > 0 && section(heading, parts);
 }
 
 function attachments({ files }: Traces): Child {
   return files && section("Attachments", files.map(attachment));
 }
 
-function attachment({ name, text, download, leftOut }: RowFile): Child {
-  if (text !== undefined)
-    return folded("more", [name], () => element("pre", { className: "failure", tabIndex: 0 }, text));
-  if (!download) return element("p", { className: "muted small" }, `${name} is not shown: ${leftOut}.`);
+function attachment({ name, text, cut, download, leftOut }: RowFile): Child {
+  if (text !== undefined) return folded("more", [name], () => errorText({ text, cut }));
+  if (!download) return element("p", { className: "cut" }, `${name} is not shown: ${leftOut}.`);
   const link = element("a", { href: download.source, download: download.fileName }, `Download ${name}`);
   return element("p", { className: "small" }, link);
-}
-
-function stepList(steps: readonly RowStep[]): HTMLElement {
-  const item = ({ label, status, ms, depth = 0 }: RowStep) => {
-    const name = element("span", {}, label);
-    name.style.paddingLeft = `${Math.min(depth, 6)}rem`;
-    return element("li", { className: status }, element("b", {}, status), name, time(ms));
-  };
-  const list = () => element("ol", { className: "steps" }, steps.map(item));
-  return folded("more", [counted(steps.length, "step")], list, steps.length <= MOST_STEPS_UNFOLDED);
 }
 
 function attemptRow(attempt: RowAttempt, index: number): HTMLElement {
@@ -118,8 +86,8 @@ function attemptRow(attempt: RowAttempt, index: number): HTMLElement {
       "div",
       { className: "traces" },
       errors(attempt),
-      pictures && gallery(pictures),
-      output(attempt),
+      gallery(attempt),
+      logs("Output", attempt.output),
       attachments(attempt),
     ),
   );

@@ -1,0 +1,82 @@
+// The changed source, for the page. A pack holds none, so it is read from the work tree, if that is what was judged.
+import { lstatSync, realpathSync } from "node:fs";
+import { join } from "node:path";
+import { type Change, changeFor, HIDDEN, type Mask, maskStrings, mebibytes, UsageError } from "@evidence/core/internal";
+import { ciCommits, isInside, onDisk, textAt, textsSince } from "@evidence/host";
+import type { Source } from "@evidence/report";
+import type { Plan } from "./plan";
+import type { Resolved } from "./resolve";
+import type { Run } from "./seal";
+import { digestOf, mayHoldSecret } from "./source-digests";
+import { withSyntax } from "./syntax";
+
+const MAX_SOURCE_BYTES = 2 ** 20;
+
+/** Undefined if the run has no change. */
+export async function sourceOf(plan: Plan, resolved: Resolved, run: Run): Promise<Source | undefined> {
+  const judged = changeFor(run.facts, run);
+  const change = judged ?? (await changeNoGateAskedFor(plan, resolved));
+  if (!change) return undefined;
+  const digests = new Map(change.digests?.map(({ path, sha256 }) => [path, sha256]));
+  const commit = run.facts.run?.environment?.ci?.commit;
+  // A pack with no change of its own gets the work tree's, which only its commit can tie to it.
+  const isElsewhere =
+    change !== changeFor(run.facts, {}) &&
+    typeof commit === "string" &&
+    change.head !== null &&
+    ![change.head, ciCommits(plan.env).head].includes(commit);
+  return {
+    change: maskStrings(change, plan.mask),
+    otherCommit: isElsewhere ? plan.mask(commit) : undefined,
+    read(path) {
+      const found = judgedText(resolved.project.cwd, path, digests.get(path));
+      return typeof found === "string" ? { lines: maskedLines(found, plan.mask) } : found;
+    },
+  };
+}
+
+/** No report changes the result, so a change that cannot be worked out is only not shown. */
+async function changeNoGateAskedFor(plan: Plan, { project, patch }: Resolved): Promise<Change | undefined> {
+  try {
+    const base = plan.command === "run" ? plan.localBase() : plan.base();
+    const isOurs = (path: string) => plan.ledger.isOurs(path);
+    const read = await (patch?.() ??
+      (base.commit === null ? undefined : textsSince(project, base.commit, isOurs, base.others)));
+    return read && (await withSyntax(read, project, new Set(["lines"])));
+  } catch (error) {
+    if (error instanceof UsageError) return undefined;
+    throw error;
+  }
+}
+
+/** A pack may name any path. It gets only a file whose hash it knows, and so whose text its maker had. */
+function judgedText(
+  root: string,
+  path: string,
+  digest: string | undefined,
+): string | { whyNot: string; isStale?: true } {
+  if (mayHoldSecret(path)) return { whyNot: "its name says that it may hold a secret" };
+  try {
+    const place = onDisk(join(root, path));
+    const stats = lstatSync(place);
+    if (stats.isSymbolicLink() || !isInside(realpathSync.native(place), realpathSync.native(root)))
+      return { whyNot: "it is a link, or lies outside the project" };
+    if (stats.size > MAX_SOURCE_BYTES) return { whyNot: `it is over ${mebibytes(MAX_SOURCE_BYTES)}` };
+    if (digest === undefined) return { whyNot: "the run does not record which text was judged" };
+    const text = textAt(root, path);
+    if (text !== undefined && digestOf(text) === digest) return text;
+    return { whyNot: "it has changed since it was judged", isStale: true };
+  } catch {
+    return { whyNot: "it is not in the work tree, or cannot be read", isStale: true };
+  }
+}
+
+/** A secret of several lines is masked as one, which would move every line after it. Then each of its lines is hidden. */
+function maskedLines(text: string, mask: Mask): string[] {
+  const [lines = [], masked = []] = [text, mask(text)].map((whole) => whole.replace(/\n$/, "").split("\n"));
+  if (masked.length === lines.length) return masked;
+  const each = lines.map((line) => mask(line));
+  const first = each.findIndex((line, at) => line !== masked[at]);
+  const last = each.findLastIndex((line, at) => line !== masked[at + masked.length - each.length]);
+  return each.map((line, at) => (at >= first && at <= last ? HIDDEN : line));
+}

@@ -1,0 +1,48 @@
+// What the run says about each changed file.
+import {
+  type ChangedFile,
+  type ChangedLines,
+  changedLinesOf,
+  type Finding,
+  findingsIn,
+  groupedBy,
+  type Mutant,
+  type PackFacts,
+  type SourceCoverage,
+} from "@evidence/core/internal";
+import type { Source } from "../output";
+
+export interface FileFacts {
+  file: ChangedFile;
+  coverage?: SourceCoverage;
+  /** As `diff.coverage` counts them. */
+  changed?: ChangedLines;
+  findings: Finding[];
+  mutants: Mutant[];
+}
+
+export const survivorsOf = ({ mutants }: FileFacts): Mutant[] => mutants.filter(({ status }) => status === "survived");
+
+/** How much there is in it for a reviewer to look at. */
+export const concernsOf = (facts: FileFacts): number =>
+  facts.findings.length + survivorsOf(facts).length + (facts.changed?.uncovered.length ?? 0);
+
+const byPath = <T extends { path: string }>(items: readonly T[] = []) =>
+  new Map([...groupedBy(items, ({ path }) => path)].map((same) => [same[0].path, same]));
+
+/** Those with the most to look at come first, and get the room. */
+export function changedFilesOf(facts: PackFacts, { change }: Source): FileFacts[] {
+  const coverage = byPath(facts.coverage.state === "read" ? facts.coverage.value : []);
+  const changed = byPath(changedLinesOf(facts, change));
+  const findings = byPath(findingsIn(facts));
+  const mutants = byPath(facts.mutation?.state === "read" ? facts.mutation.value.mutants : []);
+  return change.files
+    .map((file) => ({
+      file,
+      coverage: coverage.get(file.path)?.[0],
+      changed: changed.get(file.path)?.[0],
+      findings: findings.get(file.path) ?? [],
+      mutants: mutants.get(file.path) ?? [],
+    }))
+    .sort((a, b) => concernsOf(b) - concernsOf(a));
+}
