@@ -216,7 +216,7 @@ describe("the outputs", () => {
   test.each(["terminal", "markdown", "html", "junit", "github"])(
     "%s says how to approve, and who did",
     async (format) => {
-      expect(await shown(format, SKIPS)).toMatch(/must look at all-run[\s\S]*--approve/);
+      expect(await shown(format, SKIPS)).toMatch(/must look at `all-run`[\s\S]*--approve/);
       expect(await shown(format, SKIPS, [], FORGES.GitHub)).toContain(`/evidence approve ${HEAD} `);
       expect(await shown(format, { ...SKIPS, c: "failed" })).not.toContain("--approve");
       expect(await shown(format, FAILS, override("green"), { GITHUB_ACTOR: "ann" })).toContain(
@@ -250,7 +250,7 @@ describe("the outputs", () => {
       "base/lint.sarif": sarif({ lint: [old] }),
     });
     const text = await render(await explain("r", { baseline: "base" }), format);
-    expect(text).toContain("Also in the baseline: 1 known failure, 1 old finding");
+    expect(text).toMatch(/Also in the baseline:\** 1 known failure, 1 old finding/);
   });
 });
 

@@ -157,6 +157,7 @@ export * from "./judge/lint";
 export { claimedTwice, emptyComponents, matchesNothing } from "./judge/lint-components";
 export * from "./judge/measure";
 export { decidesOnExitCodes, ignoringMissingExitCode, lacksExitCode } from "./judge/missing-exit-code";
+export { type Coverage, type Overview, overviewOf } from "./judge/overview";
 export { withOwners } from "./judge/owned";
 export { type Rules, rulesRecord, uncomparedRulesRecord } from "./judge/rules";
 export { assembleVerdict, verdictFileName } from "./judge/verdict";

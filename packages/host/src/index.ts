@@ -30,6 +30,7 @@ export { type KeptComment, keepComment } from "./forge/comment";
 export { asMergeRequest, requestsOfRun } from "./forge/find-request";
 export { type CiJob, thisJob } from "./forge/job";
 export { MAX_COMMENT_LENGTH } from "./forge/limits";
+export { forgeLinks } from "./forge/links";
 export { FORGE_TOKENS, hasComments, hasForgeToken } from "./forge/pull-request";
 export { targetRemote } from "./forge/target-remote";
 export { markedApart } from "./git/attributes";

@@ -1,5 +1,5 @@
-import type { Judgement } from "@evidence/core/internal";
-import { MAX_ANNOTATIONS, MAX_TERMINAL_OFFENDERS } from "./limits";
+import type { Judgement, Offenders } from "@evidence/core/internal";
+import { MAX_ANNOTATION_LENGTH, MAX_ANNOTATIONS, MAX_TERMINAL_OFFENDERS } from "./limits";
 import type { Output, RenderContext } from "./output";
 import { approvalLines, howToApproveLines } from "./wording/approval";
 import {
@@ -54,9 +54,12 @@ export const github = { name: "github", render } as const satisfies Output;
 function render(judgements: readonly Judgement[], context: RenderContext = {}): string {
   const how = howToApproveLines(judgements, context);
   const annotations = judgements.flatMap(policyAnnotations);
+  const { flaky } = context.overview ?? {};
+  if (flaky?.total)
+    annotations.push({ level: "warning", title: counted(flaky.total, "flaky test"), lines: bullets(flaky) });
   if (how.length > 0) annotations.unshift({ level: "notice", title: "Needs review", lines: how });
   let leftOut = 0;
-  for (const place of onForge(placesOf(unmet(judgements.flatMap(gatesOf))), context.checkout)) {
+  for (const place of onForge(placesOf(unmet(judgements.flatMap(gatesOf)).filter(isChecked)), context.checkout)) {
     const taken = annotations.filter(({ level }) => level === LEVELS[place.gate.standing]).length;
     if (taken < MAX_ANNOTATIONS) annotations.push(placeAnnotation(place));
     else leftOut++;
@@ -76,10 +79,16 @@ function policyAnnotations(judgement: Judgement): Annotation[] {
   const unjudged: Annotation = { level: "error", title: `${policy.id}: not judged`, lines: errorLines(error) };
   const approvals = approvalLines(judgement.verdict);
   const approved: Annotation = { level: "notice", title: `${policy.id}: approval`, lines: approvals };
+  const gates = noteworthy(gatesOf(judgement));
+  const stopped = gates.flatMap(({ id, stopped_by }) =>
+    stopped_by ? oneLine(`${id}: ${stopped_by.join(", ")} did not pass`) : [],
+  );
+  const unchecked: Annotation = { level: "notice", title: `${policy.id}: not checked`, lines: stopped };
   return [
     ...(error ? [unjudged] : []),
     ...(approvals.length > 0 ? [approved] : []),
-    ...noteworthy(gatesOf(judgement)).map((gate) => gateAnnotation(gate, policy.id)),
+    ...gates.filter(isChecked).map((gate) => gateAnnotation(gate, policy.id)),
+    ...(stopped.length > 0 ? [unchecked] : []),
     ...waiversOf(judgement).map(
       (waiver): Annotation => ({
         level: waiver.state === "expired" ? "warning" : "notice",
@@ -90,10 +99,15 @@ function policyAnnotations(judgement: Judgement): Annotation[] {
   ];
 }
 
+const isChecked = ({ stopped_by }: Gate) => !stopped_by;
+
+function bullets(offenders: Offenders): string[] {
+  const { listed, rest } = firstOf(offenders, MAX_TERMINAL_OFFENDERS);
+  return [...listed.map(headingOf), ...rest].map((line) => `• ${line}`);
+}
+
 function gateAnnotation(gate: Gate, policy: string): Annotation {
-  const { listed, rest } = firstOf(gate.offenders, MAX_TERMINAL_OFFENDERS);
-  const offenders = [...listed.map(headingOf), ...rest].map((line) => `• ${line}`);
-  const lines = [`${subjectOf(gate)}: ${comparisonOf(gate)}`, ...notesOf(gate), ...offenders];
+  const lines = [`${subjectOf(gate)}: ${comparisonOf(gate)}`, ...notesOf(gate), ...bullets(gate.offenders)];
   return {
     level: LEVELS[gate.standing],
     title: `${policy}: ${gate.id}${TITLE_ENDINGS[gate.standing] ?? ""}`,
@@ -119,7 +133,19 @@ function command({ level, title, lines, file, first, last }: Annotation): string
     last !== first && `endLine=${last}`,
     `title=${encoded(oneLine(title), /[%:,]/g)}`,
   ]);
-  return `::${level} ${properties.join(",")}::${encoded(lines.join("\n"), /[%\n]/g)}`;
+  return `::${level} ${properties.join(",")}::${messageOf(lines)}`;
+}
+
+const CUT_MARK = "… cut here, at GitHub's limit. The job summary has more.";
+
+/** Whole lines, which are within the limit even as they are written. */
+function messageOf(lines: readonly string[]): string {
+  const text = (some: readonly string[]) => encoded(some.join("\n"), /[%\n]/g);
+  if (text(lines).length <= MAX_ANNOTATION_LENGTH) return text(lines);
+  const over = lines.findIndex(
+    (_, index) => text([...lines.slice(0, index + 1), CUT_MARK]).length > MAX_ANNOTATION_LENGTH,
+  );
+  return text([...lines.slice(0, over), CUT_MARK]);
 }
 
 const encoded = (text: string, special: RegExp) => text.replace(special, encodeURIComponent);

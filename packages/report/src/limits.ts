@@ -13,6 +13,9 @@ export const MIN_MARKDOWN_LENGTH = 500;
 /** GitHub shows this many errors of a step, and as many warnings. */
 export const MAX_ANNOTATIONS = 10;
 
+/** GitHub cuts a longer message of an annotation, and does not say so. */
+export const MAX_ANNOTATION_LENGTH = 4096;
+
 /** Ranges of lines that are written after a file's name. */
 export const MAX_RANGES = 12;
 

@@ -1,4 +1,4 @@
-import type { Change, Container, History, Judgement, PackFacts, Policy } from "@evidence/core/internal";
+import type { Change, Container, History, Judgement, Overview, PackFacts, Policy } from "@evidence/core/internal";
 
 /** What the HTML report shows of a run. */
 export type Facts = Pick<PackFacts, "tests" | "failureNotes" | "screenshots" | "checks" | "run">;
@@ -21,6 +21,22 @@ export interface Source {
   read(path: string): { lines: string[] } | { whyNot: string; isStale?: true };
 }
 
+/** Lines of a test that the change replaced or removed. `line` is where they were, in the file as it is now. */
+export interface TestEdit {
+  file: string;
+  line: number;
+  before: string;
+  after: string;
+}
+
+interface Links {
+  /** Of a path from the top, at the head commit. Undefined if the forge does not have the file. */
+  file(path: string, first?: number, last?: number): string | undefined;
+  /** Of the HTML report, and of the CI's run. */
+  page?: string;
+  run?: string;
+}
+
 /** What an output may use, beyond the judgements. */
 export interface RenderContext {
   /** Without them the HTML report has no list of tests. */
@@ -39,6 +55,16 @@ export interface RenderContext {
   source?: Source;
   /** Without it, annotations and Code Quality give paths and lines as the judgements do. */
   checkout?: Checkout;
+  /** Without them the Markdown has places as plain `path:line`. */
+  links?: Links;
+  /** Without it the terminal, the Markdown and the badge have only what the gates say. */
+  overview?: Overview;
+  /** By the id of a gate on tests that were rewritten, the edits, the most telling first. */
+  testEdits?: ReadonlyMap<string, readonly TestEdit[]>;
+  /** A line that says where the baseline is from. */
+  baselineOrigin?: string;
+  /** The one cause of every error that has one of the `codes`, or that gives this reason. */
+  missingBase?: { why: string; remedy: string; codes: string[] };
   /** The full id of the head commit, if the run is for a pull request. An approval there is a comment that names it. */
   pullRequestHead?: string;
   /** What the correction brief says to run after a fix. */

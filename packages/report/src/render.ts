@@ -1,4 +1,5 @@
 import { didYouMean, type Judgement, quotedList, UsageError } from "@evidence/core/internal";
+import { badge } from "./badge";
 import { correction } from "./correction";
 import { details } from "./details";
 import { github } from "./github";
@@ -9,7 +10,7 @@ import { markdown } from "./markdown";
 import type { RenderContext } from "./output";
 import { terminal } from "./terminal";
 
-const REPORTS = [markdown, github, junit, html, details, correction, gitlab];
+const REPORTS = [markdown, github, junit, html, details, correction, gitlab, badge];
 const OUTPUTS = [terminal, ...REPORTS];
 
 export type OutputFormat = (typeof REPORTS)[number]["name"];

@@ -2,134 +2,93 @@ import type { Judgement } from "@evidence/core/internal";
 import picocolors from "picocolors";
 import { MAX_TERMINAL_OFFENDERS } from "./limits";
 import type { Output, RenderContext } from "./output";
+import type { Block, Detail, Line, Mark, Span } from "./story/blocks";
+import { storyOf } from "./story/story";
 import { table } from "./table";
-import { approvalLines, howToApproveLines } from "./wording/approval";
-import {
-  actualOf,
-  comparisonOf,
-  errorLines,
-  expectedOf,
-  type Gate,
-  gatesOf,
-  notesOf,
-  noteworthy,
-  subjectOf,
-} from "./wording/gates";
-import {
-  asidesOf,
-  detailOf,
-  type Listing,
-  locationOf,
-  nameOf,
-  type Offender,
-  reasonOf,
-  withListings,
-} from "./wording/offenders";
-import { changeOf, changesOf, knownOf, outcomesOf, overallResult, RESULT_WORDS, totalsOf } from "./wording/summary";
-import { inert, oneLine, present } from "./wording/text";
-import { coveredBy, type Waiver, waiverReasonOf, waiverStateOf, waiversOf } from "./wording/waivers";
+import { spotText } from "./wording/spots";
+import { RESULT_WORDS } from "./wording/summary";
+import { inert, present } from "./wording/text";
 
-const STYLES = {
-  bold: "bold",
-  dim: "dim",
-  fail: "red",
-  pass: "green",
-  review: "cyan",
-  approved: "green",
-  warn: "yellow",
-  errored: "magenta",
-  tolerated: "yellow",
-} as const;
 const MARKS = {
-  pass: "✓ pass",
-  fail: "✗ FAIL",
-  review: "» REVIEW",
-  approved: "✓ approved",
-  warn: "! warn",
-  errored: "? ERROR",
-  tolerated: "~ tolerated",
-};
+  pass: ["✓", "green"],
+  fail: ["✗", "red"],
+  review: ["»", "cyan"],
+  approved: ["✓", "green"],
+  warn: ["!", "yellow"],
+  errored: ["?", "magenta"],
+  tolerated: ["~", "yellow"],
+  stopped: ["-", "dim"],
+  note: ["·", "bold"],
+} as const satisfies Record<Mark, [symbol: string, style: string]>;
 
-const MAX_COLUMN_WIDTH = 36;
-const MESSAGE_LINES = 4;
-const OUTPUT_LINES = 12;
+const DETAIL: Detail = { shown: MAX_TERMINAL_OFFENDERS, folded: 0, lines: 6, gates: Number.POSITIVE_INFINITY };
 
-type Paint = (style: keyof typeof STYLES, text: string) => string;
+type Colors = ReturnType<typeof picocolors.createColors>;
 
+/** The comment's story. The result comes last, where the reader is when a command ends. */
 export const terminal = { name: "terminal", render } as const satisfies Output;
 
 function render(judgements: readonly Judgement[], context: RenderContext): string {
   const { color = false, preamble = [] } = context;
   const colors = picocolors.createColors(color);
-  const paint: Paint = (style, text) => text && colors[STYLES[style]](text);
-  const result = overallResult(judgements);
+  const { result, outcomes, asks, problems, rest } = storyOf(judgements, context, DETAIL);
+  const word = colors.bold(colors[MARKS[result][1]](RESULT_WORDS[result]));
   const paragraphs = [
-    preamble.map((line) => paint("dim", inert(line))),
-    ...judgements.flatMap((judgement) => policyParagraphs(judgement, paint)),
-    howToApproveLines(judgements, context),
-    [`${paint("bold", paint(result, RESULT_WORDS[result]))}  ${outcomesOf(judgements)}`],
+    preamble.map((line) => colors.dim(inert(line))),
+    ...[...problems, ...rest, asks].map(printer(colors)),
+    [`${word}  ${outcomes.map(({ policy, parts }) => `${policy}: ${parts.join(", ")}`).join("; ")}`],
   ];
   return `${present(paragraphs.map((lines) => lines.join("\n"))).join("\n\n")}\n`;
 }
 
-function policyParagraphs(judgement: Judgement, paint: Paint): string[][] {
-  const { policy, error } = judgement.verdict;
-  const gates = gatesOf(judgement);
-  const heading = present([paint("bold", oneLine(policy.id)), totalsOf(judgement)]).join(" · ");
-  return [
-    present([
-      heading,
-      changesOf(judgement),
-      knownOf(judgement),
-      changeOf(judgement.verdict),
-      ...indented(errorLines(error)),
-    ]),
-    gates.length > 0 ? indented(gateTable(gates, paint)) : [],
-    ...withListings(noteworthy(gates), MAX_TERMINAL_OFFENDERS).map((gate) => explanation(gate, paint)),
-    waiversOf(judgement).flatMap((waiver) => waiverLines(waiver, paint)),
-    approvalLines(judgement.verdict),
-  ];
-}
-
-function gateTable(gates: readonly Gate[], paint: Paint): string[] {
-  const cell = (style: keyof typeof STYLES, text: string) => ({ text, paint: (shown: string) => paint(style, shown) });
-  const header = ["", "gate", "expected", "actual", "measure"].map((title) => cell("dim", title));
-  const rows = gates.map((gate) => [
-    cell(gate.standing, MARKS[gate.standing]),
-    gate.id,
-    expectedOf(gate),
-    gate.standing === "pass" ? actualOf(gate) : cell(gate.standing, actualOf(gate)),
-    cell("dim", subjectOf(gate)),
-  ]);
-  return table([header, ...rows], MAX_COLUMN_WIDTH);
-}
-
-function explanation(gate: Gate & Listing, paint: Paint): string[] {
-  const [symbol] = MARKS[gate.standing];
-  return [
-    `${paint(gate.standing, `${symbol} ${oneLine(gate.id)}`)}: ${comparisonOf(gate)}`,
-    ...indented([
-      ...notesOf(gate),
-      ...gate.listed.flatMap((offender) => bullet(offender, paint)),
-      ...gate.rest.map((line) => paint("dim", line)),
-    ]),
-  ];
-}
-
-function bullet(offender: Offender, paint: Paint): string[] {
-  const output = offender.kind === "check" ? detailOf(offender, OUTPUT_LINES) : [];
-  return [
-    present([`• ${nameOf(offender)}`, paint("dim", locationOf(offender)), ...asidesOf(offender)]).join("  "),
-    ...[...reasonOf(offender, MESSAGE_LINES), ...output].map((line) => paint("dim", `  │ ${line}`)),
-  ];
-}
-
-function waiverLines(waiver: Waiver, paint: Paint): string[] {
-  const state = `~ waiver ${waiverStateOf(waiver)}`;
-  return [
-    `${paint(waiver.state === "unused" ? "dim" : "warn", state)}: ${waiverReasonOf(waiver)}`,
-    ...coveredBy(waiver, MAX_TERMINAL_OFFENDERS).map((line) => paint("dim", `  • ${line}`)),
-  ];
-}
-
 const indented = (lines: readonly string[]) => lines.map((line) => `  ${line}`);
+
+function textOf(part: Span): string {
+  if (typeof part === "string") return part;
+  if ("code" in part) return part.code;
+  if ("label" in part) return part.label;
+  return "spot" in part ? spotText(part.spot) : part.url;
+}
+
+function printer(colors: Colors) {
+  const marked = (mark: Mark, text?: string) => colors[MARKS[mark][1]](present([MARKS[mark][0], text]).join(" "));
+
+  const line = (parts: Line) =>
+    parts
+      .map((part, index) => {
+        const [text, isLast] = [textOf(part), index === parts.length - 1];
+        if (typeof part === "string") return isLast ? text : `${text} · `;
+        if ("label" in part) return colors.bold(text) + (isLast ? "" : " ");
+        return ("spot" in part && index > 0 ? colors.dim(text) : text) + (isLast ? "" : "  ");
+      })
+      .join("");
+
+  function block(one: Block): string[] {
+    switch (one.kind) {
+      case "heading":
+        return [`${marked(one.mark, one.name)}${one.name ? ":" : ""} ${line(one.line)}`];
+      case "lines":
+        return one.lines.map(line);
+      case "quote":
+        return one.lines.map((text) => (one.language === "command" ? `  ${text}` : `│ ${quoted(text, one.language)}`));
+      case "list":
+        return one.items.flatMap((item) => [`• ${line(item.line)}`, ...indented(blocks(item.blocks ?? []))]);
+      case "table":
+        return table([
+          one.header.map((text) => ({ text, paint: colors.dim })),
+          ...one.rows.map((row) => row.map(textOf)),
+        ]);
+      case "fold":
+        return [present([one.mark ? marked(one.mark, one.summary) : one.summary, one.gist]).join(": ")];
+    }
+  }
+
+  const quoted = (text: string, language?: string) =>
+    language === "diff" ? colors[text.startsWith("-") ? "red" : "green"](text) : colors.dim(text);
+
+  function blocks(some: readonly Block[]): string[] {
+    const [first, ...others] = some;
+    return first?.kind === "heading" ? [...block(first), ...indented(others.flatMap(block))] : some.flatMap(block);
+  }
+  return blocks;
+}

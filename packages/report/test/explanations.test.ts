@@ -51,7 +51,7 @@ describe.each(["terminal", "markdown", "github", "junit", "html", "correction"])
       ? []
       : [
           ["the change", /from `?1234abc`? to `?5678def/],
-          ["a tolerated check", /tolerated.*the gates on tests decide/is],
+          ["a tolerated check", format === "terminal" ? /1 failed check tolerated/ : /tolerated.*the gates on tests decide/is],
         ]),
   ])("shows %s", async (_, words) => {
     expect((await OUTPUTS[format]([judgement], facts)).replaceAll("%25", "%")).toMatch(words);
@@ -61,7 +61,7 @@ describe.each(["terminal", "markdown", "github", "junit", "html", "correction"])
 test("a tolerated check is no plain pass", () => {
   const passed = judged(facts, { gates: [{ ...GREEN, equals: 1 }] });
   expect(OUTPUTS.terminal([passed])).toContain("PASS  release: 2 of 2 gates passed, 1 failed check tolerated");
-  expect(OUTPUTS.markdown([passed])).toContain("| 🟡 tolerated | `check.unit` |");
+  expect(OUTPUTS.markdown([passed])).toContain("`check.unit` · tolerated");
   expect(workflowCommands(OUTPUTS.github([passed]))).toMatchObject([{ level: "warning" }]);
   expect(xmlElements(OUTPUTS.junit([passed])).at(-1).name).toBe("skipped");
 });

@@ -35,7 +35,7 @@ describe.each(Object.entries(OUTPUTS))("%s", (_, output) => {
 });
 
 describe("terminal", () => {
-  test("has every gate, then what went wrong, then one closing line", () => {
+  test("has what went wrong, the figures, and one closing line", () => {
     expect(terminal.render([mixed], { color: false, preamble: ["Read 3 reports"] })).toMatchInlineSnapshot(`
       "Read 3 reports
 
@@ -82,17 +82,17 @@ describe("terminal", () => {
 
   test("colour changes nothing but colour", () => {
     const colored = terminal.render([mixed], { color: true, preamble: [] });
-    expect(colored).toContain("\u001b[31m✗ FAIL");
+    expect(colored).toContain("\u001b[31m✗ green");
     expect(colored.replace(/\p{Cc}\[\d+m/gu, "")).toBe(OUTPUTS.terminal([mixed]));
   });
 
   test("counts the offenders that it leaves out", () => {
-    const text = OUTPUTS.terminal([judged(failingEverywhere(3000, "no"), { gates: [GREEN] })]);
+    const text = OUTPUTS.terminal([judged(factsOf({ tests: manyTests(3000, () => ({ status: "failed" })) }), { gates: [GREEN] })]);
     expect(text.match(/•/g)).toHaveLength(10);
     expect(text).toContain("and 2,990 more");
   });
 
-  test("shows the end of a check's output, and why a failed check may pass", () => {
+  test("shows the end of a check's output", () => {
     const output_tail = Array.from({ length: 50 }, (_, n) => `line ${n}`).join("\n");
     const checks = [
       { id: "lint", required: true, outcome: "fail", command: "npm run lint", output_tail },
@@ -101,8 +101,7 @@ describe("terminal", () => {
     const text = OUTPUTS.terminal([
       judged(factsOf({ tests: [{ id: "a", status: "failed" }], checks }), { gates: [GREEN] }),
     ]);
-    expect(text).toMatch(/command: npm run lint\n.*…\n.*line 38\n.*line 49\n/s);
-    expect(text).toMatch(/~ tolerated +check\.unit +pass +fail .*the gates on tests decide/s);
+    expect(text).toMatch(/\$ npm run lint\n.*…\n.*line 38\n.*line 49\n/s);
   });
 });
 
@@ -130,10 +129,10 @@ describe("markdown", () => {
     expect(text).toContain("do not fit");
   });
 
-  test("renders as a table with a row for each gate, and links the waiver", () => {
+  test("folds the gates that hold into a table, and links the waiver", () => {
     const page = rendered(OUTPUTS.markdown([mixed]));
-    expect(page.match(/<tr>/g)).toHaveLength(mixed.gates.length + 1);
-    expect(page).toContain("<td>≥ -0.5 pp</td>\n<td>-1 pp</td>");
+    expect(page.match(/<tr>/g)).toHaveLength(2);
+    expect(page).toContain("<details><summary>✅ 1 gate holds</summary>\n<table>");
     expect(page).toContain('<a href="https://tracker.example/12">');
   });
 });

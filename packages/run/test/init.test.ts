@@ -214,7 +214,7 @@ describe("one command", () => {
     });
     chmodSync(join(cwd, "node_modules/.bin/after"), 0o755);
     const { code, stdout, stderr } = await evidence(["run", "--", "npm", "test"], { cwd });
-    expect([code, stdout]).toEqual([0, expect.stringMatching(/Coverage: 100% .* 1 test /s)]);
+    expect([code, stdout]).toEqual([0, expect.stringMatching(/^1 test .*Coverage: 100% /ms)]);
     expect(stderr).toMatch(/\| before.*version 1\.2\.3.*\| afterwards/s);
   });
 

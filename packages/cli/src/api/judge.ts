@@ -65,7 +65,7 @@ type Renderable = Judgement & { [RUN]?: Omit<Shown, "judgements"> };
 
 function judgementsOf({ last }: Outcome): Renderable[] {
   if (!last) return [];
-  const { facts, context, pack, mask, components, source, pullRequestHead } = last;
+  const { facts, context, pack, mask, components, source, pullRequestHead, surroundings } = last;
   const value: Renderable[typeof RUN] = {
     facts,
     context,
@@ -73,6 +73,7 @@ function judgementsOf({ last }: Outcome): Renderable[] {
     components,
     source,
     pullRequestHead,
+    surroundings,
     pack: pack && (isUrl(pack) ? pack : resolve(pack)),
   };
   return last.judgements.map((judgement) => Object.defineProperty(judgement, RUN, { value }));

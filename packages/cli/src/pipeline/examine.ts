@@ -17,6 +17,7 @@ import { requireFinished } from "./read-run";
 import type { Resolved } from "./resolve";
 import type { Run } from "./seal";
 import { maskJudgement } from "./secrets";
+import { type Surroundings, surroundingsOf } from "./surroundings";
 
 export interface Judged extends Run {
   context: Context;
@@ -28,10 +29,11 @@ export interface Judged extends Run {
   components?: Policy["components"];
   /** The changed source, which only the page asks for. */
   source(): Promise<Source | undefined>;
+  surroundings: Surroundings;
 }
 
 export async function examine(plan: Plan, resolved: Resolved, run: Run): Promise<Judged> {
-  const { context, lines, warning } = await contextFor(plan, resolved, run);
+  const { context, lines, baselineLine, warning } = await contextFor(plan, resolved, run);
   if (warning) plan.warn(warning);
   const { policies, warnings } = plan.policies.forRun(run.facts);
   for (const problems of warnings) plan.options.onPolicyWarning?.(problems);
@@ -65,6 +67,7 @@ export async function examine(plan: Plan, resolved: Resolved, run: Run): Promise
     components: policies.find(({ components }) => components)?.components,
     source: async () => (await import("./page-source")).sourceOf(plan, resolved, run),
     preamble: [...run.preamble, ...lines],
+    surroundings: surroundingsOf(plan, resolved, { facts: run.facts, context }, baselineLine),
   };
 }
 
@@ -91,5 +94,5 @@ export async function contextFor(
     rules: rules.held?.with(),
     approvals: approvers.known(),
   };
-  return { context, lines: [earlier?.line, line].flatMap((one) => one ?? []), warning };
+  return { context, lines: earlier ? [earlier.line] : [], baselineLine: line, warning };
 }

@@ -7,17 +7,40 @@ import { maskFacts } from "./secrets";
 
 /** The judgements, and what the page shows besides them. */
 export type Shown = Pick<Judged, "judgements"> &
-  Partial<Pick<Judged, "facts" | "pack" | "files" | "context" | "components" | "source" | "mask" | "pullRequestHead">>;
+  Partial<
+    Pick<
+      Judged,
+      "facts" | "pack" | "files" | "context" | "components" | "source" | "mask" | "pullRequestHead" | "surroundings"
+    >
+  >;
+
+const WITH_STORY = ["terminal", "markdown", "github", "badge"];
+const ON_FORGE = ["markdown", "github", "gitlab"];
 
 /** Judgements are masked as they are made, and the rest is masked here. */
-export function renderRun(
-  { judgements, facts, pack, files, context, components, source, pullRequestHead, mask = (text) => text }: Shown,
+export async function renderRun(
+  {
+    judgements,
+    facts,
+    pack,
+    files,
+    context,
+    components,
+    source,
+    pullRequestHead,
+    surroundings,
+    mask = (text) => text,
+  }: Shown,
   format: OutputFormat | "terminal",
   options: RenderContext = {},
 ): Promise<string> {
   // Of the run, the brief reads only which checks were not run.
   if (format === "correction") return render(judgements, format, { ...maskStrings(options, mask), facts });
-  if (format !== "html") return render(judgements, format, { ...maskStrings(options, mask), pullRequestHead });
+  if (format !== "html") {
+    const story = WITH_STORY.includes(format) ? await surroundings?.story(judgements) : undefined;
+    const forge = ON_FORGE.includes(format) ? await surroundings?.forge() : undefined;
+    return render(judgements, format, { ...maskStrings({ ...story, ...forge, ...options }, mask), pullRequestHead });
+  }
   const { history, baseline, change } = context ?? {};
   const page = async (files?: Container) =>
     render(judgements, format, {

@@ -16,6 +16,7 @@ import { checkGates } from "../gates/check";
 import type { JudgedGate } from "../gates/kind";
 import { gatesFor } from "../gates/per-component";
 import { type Circumstances, judgeGate } from "../gates/status";
+import { markStopped } from "../gates/stopped";
 import { flakyMarker } from "../metrics/history";
 import { changesOf } from "../metrics/test-changes";
 import { totalsOf, type WaivedRun } from "../metrics/waived-run";
@@ -76,7 +77,8 @@ export function examine(facts: PackFacts, policy: Policy, context: Context): Jud
   // Gates on a part of the project would be wrong both ways. A failed build is the cause, and fails the verdict.
   const missing = !reportsMissingAfterFailure && missingComponents(run);
   if (missing) return unjudged(missing);
-  const gates = [...judgeGates(run, policy, { approvals: context.approvals, reportsMissingAfterFailure }), ...ofChecks];
+  const ofPolicy = judgeGates(run, policy, { approvals: context.approvals, reportsMissingAfterFailure });
+  const gates = markStopped([...ofPolicy, ...ofChecks], run);
   const head = headOf(facts, policy, timed, run);
   const unconfirmed = unconfirmedReports(facts);
   const marked = flakyMarker(run);

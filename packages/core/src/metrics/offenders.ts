@@ -42,7 +42,7 @@ function wholeMessage(message: string | undefined, stack = ""): string | undefin
 }
 
 /** The test with what went wrong in it: from its first failure record, else from its first failing step. */
-function failingTest(test: Test, { facts }: WaivedRun): Offender {
+export function failingTest(test: Test, { facts }: WaivedRun): Offender {
   const [note] = facts.failureNotes.get(test.id) ?? [];
   const step = test.steps.find(isFailing);
   return {

@@ -42,4 +42,5 @@ export const isOurJunit = (head: string): boolean =>
 
 export const isOurPage = (path: string, head: string): boolean =>
   (/\.html?$/i.test(path) && head.includes('\n<meta name="generator" content="evidence">\n')) ||
-  (/\.md$/i.test(path) && /^## \S+ (PASS|FAIL|ERRORED) `[^`\n]+`: \d+ of \d+ gate/.test(head));
+  (/\.md$/i.test(path) && /^## \S+ (PASS|REVIEW|FAIL|ERRORED) `[^`\n]+`: \d+ of \d+ gate/.test(head)) ||
+  /^<svg [^>]*aria-label="evidence: /.test(head);

@@ -40,6 +40,7 @@ export interface HowToApprove {
 export function howToApprove(
   judgements: readonly Judgement[],
   { pullRequestHead }: RenderContext,
+  named = (id: string) => id,
 ): HowToApprove | undefined {
   const isByBase = judgements.some(({ verdict }) => verdict.rules?.source === "base");
   if (overallResult(judgements) !== "review" && !isByBase) return undefined;
@@ -47,7 +48,7 @@ export function howToApprove(
     judgements.flatMap(({ verdict }) => verdict.gates.filter(({ status }) => status === "review").map(({ id }) => id)),
   );
   const whose = isByBase ? "The base's rules judged this. The change's own will, once it is approved. " : "";
-  const look = `${whose}A person must look at ${oneLine([...ids].join(", ")) || "the rules"}. If the change is meant,`;
+  const look = `${whose}A person must look at ${oneLine([...ids].map(named).join(", ")) || "the rules"}. If the change is meant,`;
   if (!pullRequestHead) return { lead: `${look} run the command again with:`, line: '--approve "<reason>"' };
   return {
     lead: `${look} a reviewer with write access posts this comment:`,

@@ -32,11 +32,11 @@ export const gatesOf = ({ verdict, gates }: Judgement): Gate[] =>
     return { ...explanation, ...gate, standing, offenders: { total, listed: moved } };
   });
 
-const inOrder = (gates: readonly Gate[], standings: readonly Standing[]) =>
+const inOrder = <G extends Gate>(gates: readonly G[], standings: readonly Standing[]) =>
   standings.flatMap((standing) => gates.filter((gate) => gate.standing === standing));
 
 /** The gates that do not hold, those that decide the result first. */
-export const unmet = (gates: readonly Gate[]): Gate[] =>
+export const unmet = <G extends Gate>(gates: readonly G[]): G[] =>
   inOrder(
     gates,
     GATE_STATUSES.filter((status) => status !== "pass"),

@@ -6,18 +6,36 @@ const asEntities = (text: string) => text.replace(/[!-/:-@[-`{-~]/g, (char) => `
 export const code = (text: string): string =>
   /[`|]|<[^\s=]/.test(text) ? `<code>${asEntities(text)}</code>` : text && `\`${text}\``;
 
-const PLAIN_WORD = /^(?:[\p{L}\p{N}\p{M}.,;%≥≤→…()'"+=?/-]|(?<=[\p{L}\p{N}])_(?=[\p{L}\p{N}]))+:?$/u;
+const PLAIN_WORD = /^(?:[\p{L}\p{N}\p{M}.,;%≥≤→…()'"+=?/-]|(?<=[\p{L}\p{N}])_(?=[\p{L}\p{N}]))*:?$/u;
 /** An address, an issue (`GH-12`, `SHOP-12`), a commit, or a GitLab milestone (`%12`). */
 const AUTOLINK = /www\.|\/\/|\b[a-z]\w*-\d|\b[\da-f]{7,}\b|%[\p{L}\p{N}"]/iu;
 /** At the start of a line: a list, a heading's underline, or a GitLab quick action. */
 const BLOCK_MARKER = /^(?:[-+=]+|\d+[.)]|\/.*)$/;
+const WORD = /`([^`]+)`(?=[\s.,;:)]|$)|\S+/g;
+const COMMIT = /^([\da-f]{7,})([.,:]?)$/;
 
-/** One line as prose, in which each word that could mean more than it says is code. */
-export const prose = (text: string): string =>
-  text.replace(/`([^`]+)`(?=[\s.,;:)]|$)|\S+/g, (word, quoted: string | undefined, offset: number) => {
-    const isPlain = PLAIN_WORD.test(word) && !AUTOLINK.test(word) && !(offset === 0 && BLOCK_MARKER.test(word));
-    return isPlain ? word : code(quoted ?? word);
+const isPlain = (word: string, offset: number) =>
+  PLAIN_WORD.test(word) && !AUTOLINK.test(word) && !(offset === 0 && BLOCK_MARKER.test(word));
+
+/**
+ * One line as prose, in which what is in backticks is code. So is a word that could mean more than it says. A line with
+ * several of those is most likely code itself, and is one span.
+ */
+export function prose(text: string): string {
+  const odd = [...text.matchAll(WORD)].filter(
+    ({ 0: word, 1: quoted, index }) => !quoted && !COMMIT.test(word) && !isPlain(word, index),
+  );
+  if (odd.length > 1) return code(text);
+  return text.replace(WORD, (word, quoted: string | undefined, offset: number) => {
+    if (quoted || isPlain(word, offset)) return quoted ? code(quoted) : word;
+    const [, inner = word, stop = ""] = /^(.+)([.,;])$/.exec(word) ?? COMMIT.exec(word) ?? [];
+    return code(inner) + stop;
   });
+}
+
+/** @param text Markdown. */
+export const linked = (text: string, url: string): string =>
+  `[${text}](${url.replace(/[\s()<>\\`|]/g, (char) => `%${char.charCodeAt(0).toString(16).padStart(2, "0")}`)})`;
 
 /** In a fence that no line of them can close. */
 export function fenced(lines: readonly string[], language = "text"): string {

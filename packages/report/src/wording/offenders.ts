@@ -1,6 +1,7 @@
 import { type Offender as JudgedOffender, type Offenders, shortId } from "@evidence/core/internal";
 import { MAX_RANGES } from "../limits";
 import { counted, decimal } from "./numbers";
+import { type Spot, spotText } from "./spots";
 import { excerpt, oneLine, present } from "./text";
 
 export interface Offender extends JudgedOffender {
@@ -8,15 +9,11 @@ export interface Offender extends JudgedOffender {
   movement?: string;
 }
 
-/** `12-15, 40`. */
-function linesOf({ line, ranges }: Offender, limit: number): string | undefined {
-  if (!ranges?.length) return line ? `${line}` : undefined;
-  const shown = ranges.slice(0, limit).map(({ first, last }) => (first === last ? first : `${first}-${last}`));
-  return [...shown, ...(ranges.length > limit ? ["…"] : [])].join(", ");
-}
+export const rangesOf = ({ line, ranges }: Offender): Spot["ranges"] =>
+  ranges?.length || !line ? (ranges ?? []) : [{ first: line, last: line }];
 
 const withLines = (file: string, offender: Offender, limit: number) =>
-  present([oneLine(file), linesOf(offender, limit)]).join(":");
+  spotText({ file, ranges: rangesOf(offender) }, limit);
 
 /** A file is named with its lines: `src/cart.ts:12-15, 40`. */
 export const nameOf = (offender: Offender, ranges = MAX_RANGES): string =>

@@ -1,7 +1,7 @@
-import { ChangeIndex } from "@evidence/core/internal";
 import type { Checkout } from "../output";
 import type { Gate } from "./gates";
 import type { Offender } from "./offenders";
+import { onHead, originOf } from "./spots";
 
 /** Where in the source an offender is shown. Without lines, it is the whole file. */
 export interface Place {
@@ -25,26 +25,18 @@ export function placesOf(gates: readonly Gate[]): Place[] {
   return [...places.values()];
 }
 
-/** The same places, as a forge knows them. A line that the pull request's head does not have leaves only its file. */
+/** The same places, as a forge knows them. */
 export function onForge(places: Place[], checkout?: Checkout): Place[] {
-  if (!checkout) return places;
-  const sinceHead = checkout.sinceHead && new ChangeIndex(checkout.sinceHead);
+  const locate = onHead(checkout);
   return places.map((place) => {
-    const path = fromTop(place.file, place.gate.metric?.startsWith("check.") ? checkout.cwd : checkout.root);
-    const onHead = (line?: number) => (sinceHead && line ? sinceHead.lineBefore(path, line) : line);
-    const [first, last] = [onHead(place.first), onHead(place.last)];
-    return { ...place, file: sinceHead?.pathBefore(path) ?? path, first: first ?? last, last: last ?? first };
+    const { first, last = first, gate } = place;
+    const { file, ranges } = locate({
+      ...place,
+      ranges: first && last ? [{ first, last }] : [],
+      origin: originOf(gate),
+    });
+    return { ...place, file, first: ranges[0]?.first, last: ranges[0]?.last };
   });
-}
-
-function fromTop(file: string, folder: string): string {
-  if (/^(\/|\w+:)/.test(file)) return file;
-  const names: string[] = [];
-  for (const name of `${folder}/${file}`.split("/")) {
-    if (name === ".." && (names.at(-1) ?? "..") !== "..") names.pop();
-    else if (name !== "" && name !== ".") names.push(name);
-  }
-  return names.join("/");
 }
 
 /** Uncovered lines are many, and must not crowd out a failed test. Those of the change come before the others. */

@@ -10,7 +10,7 @@ import {
   type VerdictResult,
 } from "@evidence/core/internal";
 import { isTolerated } from "./gates";
-import { counted, decimal, duration } from "./numbers";
+import { counted, decimal } from "./numbers";
 import { oneLine, present } from "./text";
 
 export const RESULT_WORDS: Record<VerdictResult, string> = {
@@ -34,12 +34,16 @@ const ENDINGS: Record<GateStatus, string> = {
 };
 
 /** `2 of 5 gates failed, 1 warning`. */
-export function outcomeOf(verdict: Verdict): string {
+export const outcomeOf = (verdict: Verdict, explanations: Judgement["gates"] = []): string =>
+  outcomeParts(verdict, explanations).join(", ");
+
+export function outcomeParts(verdict: Verdict, explanations: Judgement["gates"]): string[] {
   const { error, gates, waivers = [] } = verdict;
-  if (lacksExitCode(verdict)) return "no gate failed, but the runner's exit code is missing";
-  if (error) return "the run could not be judged";
+  if (lacksExitCode(verdict)) return ["no gate failed, but the runner's exit code is missing"];
+  if (error) return ["the run could not be judged"];
   const share = (count: number) => `${decimal(count)} of ${counted(gates.length, "gate")}`;
-  const countOf = (status: GateStatus) => gates.filter((gate) => gate.status === status).length;
+  const checked = gates.filter((_, index) => !explanations[index]?.stopped_by);
+  const countOf = (status: GateStatus) => checked.filter((gate) => gate.status === status).length;
   const blocking = GATE_STATUSES.filter((status) => stopsPass(status) && countOf(status) > 0);
   const overridden = overriddenIn(verdict).length;
   const approved = countOf("approved") - overridden;
@@ -50,31 +54,19 @@ export function outcomeOf(verdict: Verdict): string {
     ...(blocking.length > 0 ? blocking : ["pass" as const]).map(
       (status, index) => `${(index === 0 ? share : decimal)(countOf(status))} ${ENDINGS[status]}`,
     ),
+    gates.length > checked.length && `${decimal(gates.length - checked.length)} not checked`,
     countOf("warn") && counted(countOf("warn"), ENDINGS.warn),
     approved && `${decimal(approved)} ${ENDINGS.approved}`,
     overridden && `${decimal(overridden)} overridden`,
     tolerated && `${counted(tolerated, "failed check")} tolerated`,
     waived && `${counted(waived, "test")} waived`,
     findings && `${counted(findings, "finding")} waived`,
-  ]).join(", ");
+  ]);
 }
 
 /** The result of every policy, to follow the word for the overall result. */
 export const outcomesOf = (judgements: readonly Judgement[]): string =>
-  judgements.map(({ verdict }) => `${oneLine(verdict.policy.id)}: ${outcomeOf(verdict)}`).join("; ");
-
-/** `40 tests in 2 min: 37 passed (1 flaky), 3 failed`. */
-export function totalsOf({ run }: Judgement): string | undefined {
-  if (!run) return undefined;
-  const { totals, duration_ms } = run;
-  if (totals.tests === 0) return "No tests";
-  const statuses = (["passed", "failed", "broken", "waived", "skipped"] as const)
-    .filter((status) => totals[status] > 0)
-    .map((status) => `${decimal(totals[status])} ${status}`);
-  const time = duration_ms ? ` in ${duration(duration_ms)}` : "";
-  const flaky = totals.flaky > 0 ? `; ${decimal(totals.flaky)} flaky` : "";
-  return `${counted(totals.tests, "test")}${time}: ${statuses.join(", ")}${flaky}`;
-}
+  judgements.map(({ verdict, gates }) => `${oneLine(verdict.policy.id)}: ${outcomeOf(verdict, gates)}`).join("; ");
 
 export const CHANGES = [
   { key: "new_failures", one: "new failure", many: "new failures" },
@@ -88,19 +80,16 @@ export const CHANGES = [
 export const againstBaseline = (commit: string | undefined): string =>
   commit ? `Against the baseline from ${shortCommit(commit)}` : "Against the baseline";
 
-export function changesOf({ changes, baseline_commit }: Judgement): string | undefined {
-  if (!changes) return undefined;
-  const counts = CHANGES.map(({ key, one, many }) => changes[key].total && counted(changes[key].total, one, many));
-  return `${againstBaseline(baseline_commit)}: ${present(counts).join(", ") || "no test changed"}`;
-}
+/** How the tests differ from the baseline's. */
+export const changeCounts = ({ changes }: Judgement): string[] =>
+  present(CHANGES.map(({ key, one, many }) => changes?.[key].total && counted(changes[key].total, one, many)));
 
-export function knownOf({ known }: Judgement): string | undefined {
-  const counts = present([
+/** What the baseline has too. */
+export const knownCounts = ({ known }: Judgement): string[] =>
+  present([
     known?.failures && counted(known.failures, "known failure"),
     known?.findings && counted(known.findings, "old finding"),
   ]);
-  return counts.length > 0 ? `Also in the baseline: ${counts.join(", ")}` : undefined;
-}
 
 export const shortCommit = (commit: string): string => oneLine(commit).slice(0, 7);
 

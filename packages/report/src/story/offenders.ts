@@ -1,0 +1,96 @@
+// Offenders as lists. Tests that fail for one cause are listed together.
+import type { TestEdit } from "../output";
+import { byCause, type Cause } from "../wording/causes";
+import { counted } from "../wording/numbers";
+import { asidesOf, detailOf, type Offender, rangesOf, shortName } from "../wording/offenders";
+import type { Origin } from "../wording/spots";
+import { excerpt, oneLine, present } from "../wording/text";
+import { type Block, type Detail, firstOf, given, type Item, type Line, lines, list, quote } from "./blocks";
+
+const TESTS_OF_A_CAUSE = 3;
+const EDITS = 3;
+
+export interface Listed {
+  total: number;
+  listed: readonly Offender[];
+}
+
+/** Its name, its place, and what else is known of it. */
+export function lineOf(offender: Offender, origin: Origin): Line {
+  const { name, file, pointer } = offender;
+  return given<Line[number]>([
+    file !== name && { code: shortName(name) },
+    file && { spot: { file, ranges: rangesOf(offender), origin } },
+    pointer && { code: `at ${oneLine(pointer)}` },
+    ...asidesOf(offender),
+    // As code, which notifies nobody.
+    offender.owners?.length && { code: oneLine(offender.owners.join(" ")) },
+  ]);
+}
+
+const valuesOf = ({ expected, actual }: Offender) =>
+  present([
+    expected !== undefined && `expected: ${oneLine(expected)}`,
+    actual !== undefined && `actual:   ${oneLine(actual)}`,
+  ]);
+
+function itemOf(offender: Offender, origin: Origin, detail: Detail): Item {
+  const line = lineOf(offender, origin);
+  if (detail.lines === 0 || origin === "baseline") return { line };
+  const said = excerpt(offender.message ?? "", detail.lines);
+  const isShort = said.length === 1;
+  return {
+    line: [...line, ...(isShort ? said.map((text) => oneLine(text)) : [])],
+    blocks: quote([...(isShort ? [] : said), ...valuesOf(offender)]),
+  };
+}
+
+export const offenderList = ({ total, listed }: Listed, origin: Origin, detail: Detail): Block[] =>
+  firstOf(listed, detail, (some) => list(some.map((offender) => itemOf(offender, origin, detail))), total);
+
+/** Why a command failed, and the end of what it printed. */
+export const commandOutput = (offender: Offender, detail: Detail): Block[] =>
+  detail.lines === 0
+    ? []
+    : quote(present([offender.command && `$ ${oneLine(offender.command)}`, ...detailOf(offender, 2 * detail.lines)]));
+
+export function failureList({ total, listed }: Listed, origin: Origin, detail: Detail): Block[] {
+  const causes = byCause(listed, (offender) => ({ ...offender, stack: offender.detail })).flatMap((cause) =>
+    cause.text === "" ? cause.members.map((member) => ({ text: "", members: [member] })) : cause,
+  );
+  causes.sort((a, b) => b.members.length - a.members.length);
+  const items = (some: Cause<Offender>[]) => list(some.map((cause) => causeItem(cause, origin, detail)));
+  return firstOf(causes, detail, items, total, ({ members }) => members.length);
+}
+
+function causeItem({ text, members }: Cause<Offender>, origin: Origin, detail: Detail): Item {
+  const cause = detail.lines > 0 ? excerpt(text, detail.lines) : [];
+  const [only] = members;
+  if (only && members.length === 1) {
+    const [said] = excerpt(only.message ?? "", 1);
+    const isDeeper = said && cause.length > 0 && !said.includes(cause[0]?.trim() ?? "");
+    return { line: lineOf(only, origin), blocks: quote(isDeeper ? [said, `Caused by: ${cause.join(" ")}`] : cause) };
+  }
+  const room = { shown: Math.min(TESTS_OF_A_CAUSE, detail.shown), folded: detail.folded };
+  const tests = firstOf(members, room, (some) => list(some.map((test) => ({ line: lineOf(test, origin) }))));
+  return { line: [{ label: `${counted(members.length, "test")}, one cause` }], blocks: [...quote(cause), ...tests] };
+}
+
+/** Each as a diff, under its place. */
+export function editList(edits: readonly TestEdit[], detail: Detail): Block[] {
+  const blocksOf = ({ file, line, before, after }: TestEdit): Block[] => {
+    const sides = [before, after].map((text) => excerpt(text, detail.lines));
+    const indents = sides.flat().flatMap((text) => (text === "…" ? [] : text.search(/\S/)));
+    const marked = (sign: string, side: string[] = []) =>
+      side.map((text) => `${sign} ${text.replace(/^\s*/, (space) => space.slice(Math.min(...indents)))}`);
+    return [
+      ...lines([
+        { label: "Old and new form:" },
+        { spot: { file, ranges: [{ first: line, last: line }], origin: "run" } },
+      ]),
+      ...quote([...marked("-", sides[0]), ...marked("+", sides[1])], "diff"),
+    ];
+  };
+  const room = { shown: Math.min(EDITS, detail.shown), folded: detail.folded };
+  return detail.lines === 0 ? [] : firstOf(edits, room, (some) => some.flatMap(blocksOf));
+}
