@@ -51,7 +51,10 @@ describe.each(["terminal", "markdown", "github", "junit", "html", "correction"])
       ? []
       : [
           ["the change", /from `?1234abc`? to `?5678def/],
-          ["a tolerated check", format === "terminal" ? /1 failed check tolerated/ : /tolerated.*the gates on tests decide/is],
+          [
+            "a tolerated check",
+            format === "terminal" ? /1 failed check tolerated/ : /tolerated.*the gates on tests decide/is,
+          ],
         ]),
   ])("shows %s", async (_, words) => {
     expect((await OUTPUTS[format]([judgement], facts)).replaceAll("%25", "%")).toMatch(words);
@@ -104,7 +107,7 @@ describe("markdown with maxLength", () => {
   const run = factsOf({ tests: manyTests(200, () => ({ status: "failed", failure: { message: "é".repeat(200) } })) });
   const judgements = [judged(run, { gates: [GREEN] }), mixedRun().judgement];
 
-  test.each([500, 1000, 4000])("fits %i characters, and says that it was cut", async (maxLength) => {
+  test.each([500, 1000, 3000])("fits %i characters, and says that it was cut", async (maxLength) => {
     const text = await render(judgements, "markdown", { maxLength });
     expect(text.length).toBeLessThanOrEqual(maxLength);
     expect(text).toMatch(/ERRORED.*(left out|do not fit)/s);

@@ -24,11 +24,14 @@ async function rendered(format) {
   return render([judged(facts, [{ metric: "totals.failed", max: 0 }], context)], format, { facts, history });
 }
 
-test.each(["terminal", ...OUTPUT_FORMATS.filter((format) => format !== "badge")])("%s says that a failure is known to be flaky", async (format) => {
-  expect(await rendered(format)).toContain(
-    format === "details" ? '"flaky_commits": 2' : "known to be flaky: 2 of 2 commits",
-  );
-});
+test.each(["terminal", ...OUTPUT_FORMATS.filter((format) => format !== "badge")])(
+  "%s says that a failure is known to be flaky",
+  async (format) => {
+    expect(await rendered(format)).toContain(
+      format === "details" ? '"flaky_commits": 2' : "known to be flaky: 2 of 2 commits",
+    );
+  },
+);
 
 test.each(["terminal", "markdown", "html"])("%s names the commit of a recorded baseline", async (format) => {
   expect(await rendered(format)).toMatch(/baseline.{1,25}0000000/i);

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { HOSTILE, runQuoting } from "./hostile";
+import { HOSTILE, runQuoting, storyQuoting } from "./hostile";
 import { OUTPUTS, rendered, workflowCommands, xmlElements } from "./readers";
 
 const outputOf = (format, text) => {
@@ -10,8 +10,8 @@ const outputOf = (format, text) => {
 
 const tagsIn = (page) => page.match(/<\/?[a-z!][^\s>]*/gi);
 
-/** Code spans and line breaks vary with the text; all else is structure. */
-const structureOf = (text) => tagsIn(rendered(text)).filter((tag) => !/code|br/.test(tag));
+/** Code and line breaks vary with the text; all else is structure. */
+const structureOf = (text) => tagsIn(rendered(text)).filter((tag) => !/code|br|pre/.test(tag));
 
 const CHECKS = {
   terminal: (output) => expect(workflowCommands(output)).toEqual([]),
@@ -63,6 +63,30 @@ describe.each(Object.keys(OUTPUTS))("text from reports stays text in %s", (forma
     const texts = fc.array(pieces, { maxLength: 6 }).map((parts) => `${parts.join("")}x`);
     return fc.assert(fc.asyncProperty(texts, check), { numRuns: 60 });
   });
+});
+
+test("the story keeps text as text in its tables, folds, diffs and links", () => {
+  const linksIn = (comment) => rendered(comment).match(/(?<=href=")[^#"]*/g);
+  const harmless = storyQuoting("x");
+  const pieces = fc.constantFrom(...HOSTILE, ..."`|\\<>*_[]()#:!&\n\t -", "```", "x");
+  const texts = fc.array(pieces, { maxLength: 4 }).map((parts) => `${parts.join("")}x`);
+  fc.assert(
+    fc.property(texts, (text) => {
+      const { markdown, terminal } = storyQuoting(text);
+      CHECKS.markdown(markdown, harmless.markdown);
+      expect(linksIn(markdown).map((url) => new URL(url).host)).toEqual(
+        linksIn(harmless.markdown).map(() => "forge.example"),
+      );
+      expect(terminal.replace(/[\n\t]/g, "")).not.toMatch(/\p{Cc}|##\w*\[/u);
+      CHECKS.terminal(terminal);
+    }),
+    { numRuns: 60, examples: HOSTILE.map((text) => [text]) },
+  );
+});
+
+test("a message is one span or block of code", () => {
+  const comment = rendered(outputOf("markdown", "Type { a: 1 } is not Foo<Bar>"));
+  expect(comment).toMatch(/ · <code>Type \{ a: 1 \} is not Foo&lt;Bar&gt;<\/code><\/li>/);
 });
 
 test("the text can still be read, without the runner's colours", () => {

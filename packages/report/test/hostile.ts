@@ -1,4 +1,6 @@
-import { factsOf, GREEN, judged } from "./runs";
+import { markdown } from "../src/markdown";
+import { terminal } from "../src/terminal";
+import { factsOf, GREEN, judged, manyTests } from "./runs";
 
 export const HOSTILE = [
   '</script><script>document.title = "run"</script><img src=x onerror="document.title = `run`">',
@@ -54,4 +56,32 @@ export function runQuoting(text) {
   const baseline = factsOf({ tests: [{ id: "c", name: text, status: "passed" }] });
   const approvals = [{ by: text, reason: text, commit: null, source: "comment", overrides: [] }];
   return { facts, judgement: judged(facts, policy, baseline, approvals) };
+}
+
+/** The comment and the terminal, with `text` in all that only they show. */
+export function storyQuoting(text) {
+  const failed = { status: "failed", name: text, file: text, line: 2, failure: { message: text } };
+  const judgement = judged(factsOf({ tests: manyTests(5, () => failed) }), { gates: [GREEN] });
+  for (const offender of judgement.gates[0].offenders.listed) offender.owners = [text];
+  judgement.components = [{ name: text, carried: true, tests: 5, failing: 5, coverage: 1, baseline_coverage: 1 }];
+  judgement.verdict.components = {
+    ran: [],
+    carried: { components: [text], run_id: text, commit: null, base_tree: "a".repeat(40), tree: "b".repeat(40) },
+  };
+  const lines = { covered: 1, total: 2 };
+  const one = (kind) => ({ total: 1, listed: [{ kind, id: text, name: text, file: text, line: 1, message: text }] });
+  const context = {
+    overview: {
+      coverage: { now: lines },
+      changed: [{ path: text, lines }],
+      uncovered: one("file"),
+      mutants: { killed: 0, untried: 0, survived: one("mutant"), checks: [] },
+      flaky: one("test"),
+      failures: [],
+    },
+    testEdits: new Map([["green", [{ file: text, line: 1, before: text, after: text }]]]),
+    baselineOrigin: `Baseline: ${text}`,
+    links: { file: (path) => `https://forge.example/${encodeURIComponent(Buffer.from(path))}` },
+  };
+  return { markdown: markdown.render([judgement], context), terminal: terminal.render([judgement], context) };
 }

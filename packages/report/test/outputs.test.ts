@@ -39,41 +39,38 @@ describe("terminal", () => {
     expect(terminal.render([mixed], { color: false, preamble: ["Read 3 reports"] })).toMatchInlineSnapshot(`
       "Read 3 reports
 
-      release · 3 tests in 2 min: 1 passed, 1 failed, 1 waived; 1 flaky
-      Against the baseline: 1 new failure, 1 removed
-
-                 gate            expected      actual       measure
-        ✓ pass   some-ran        ≥ 1           3            totals.tests
-        ✗ FAIL   green           0             1            totals.failed
-        ✗ FAIL   no-regressions  ≤ 0           1            changes.new_failures
-        ✗ FAIL   coverage-holds  ≥ -0.5 pp     -1 pp        coverage.lines vs baseline
-        ! warn   steady          0 exceptions  1 exception  each !test.flaky
-        ? ERROR  lint-clean      ≤ 0           no value     findings.errors
-
-      ? lint-clean: expected ≤ 0, got no value
+      ? lint-clean: could not be checked · findings.errors
         the run has no findings report (verdict.metric_missing)
         hint: Pass a linter's or scanner's report, such as SARIF, with the others.
 
-      ✗ green: expected 0, got 1
+      ✗ green: 1 test failed
         Main stays green
         • checkout > refunds a card  test/checkout.ts:41
           │ expected 12.5 to be 12.05
 
-      ✗ no-regressions: expected ≤ 0, got 1
-        the same test as green
+      ✗ no-regressions: 1 new failure · listed above
 
-      ✗ coverage-holds: expected ≥ -0.5 pp, got -1 pp (80% → 79%)
-        • src/cart.ts  80% → 79%
-          │ 210 of 1000 lines not covered
+      ✗ coverage-holds: expected ≥ -0.5 pp, got -1 pp (80% → 79%) · coverage.lines vs baseline
+        • src/cart.ts  80% → 79% · 210 of 1000 lines not covered
 
-      ! steady: expected 0 exceptions, got 1 exception
+      3 tests in 2 min: 1 passed, 1 failed, 1 waived · 1 flaky · 1 new failure, 1 removed
+
+      ! steady: expected 0 exceptions, got 1 exception · each !test.flaky
         • account > logs in
 
-      ~ waiver applied to 1 test, until 2026-04-30: Sandbox is down https://tracker.example/12
-        • checkout > pays by bank
-      ~ waiver expired after 2026-01-31: Old rounding bug
-        • checkout > refunds a card  test/checkout.ts:41
-      ~ waiver unused, until 2026-06-01: Index is rebuilt
+      ~ 3 waivers
+        • applied to 1 test, until 2026-04-30: Sandbox is down · https://tracker.example/12
+          • checkout > pays by bank
+        • expired after 2026-01-31: Old rounding bug
+          • checkout > refunds a card  test/checkout.ts:41
+        • unused, until 2026-06-01: Index is rebuilt
+
+      Baseline: the run r1
+
+      ✓ 1 gate holds: some-ran
+
+      For whoever runs the checks: Supply what is missing, as what could not be checked never passes.
+      For the author: Fix \`green\`, \`no-regressions\`, \`coverage-holds\`.
 
       ERRORED  release: 1 of 6 gates could not be judged, 3 failed, 1 warning, 1 test waived
       "
@@ -87,7 +84,9 @@ describe("terminal", () => {
   });
 
   test("counts the offenders that it leaves out", () => {
-    const text = OUTPUTS.terminal([judged(factsOf({ tests: manyTests(3000, () => ({ status: "failed" })) }), { gates: [GREEN] })]);
+    const text = OUTPUTS.terminal([
+      judged(factsOf({ tests: manyTests(3000, () => ({ status: "failed" })) }), { gates: [GREEN] }),
+    ]);
     expect(text.match(/•/g)).toHaveLength(10);
     expect(text).toContain("and 2,990 more");
   });
@@ -120,8 +119,13 @@ describe("markdown", () => {
     expect(text.includes("suite 0 > case 0")).toBe(namesOffenders);
   });
 
-  test("cuts gates last, passing ones first, and says so", () => {
-    const gates = Array.from({ length: 600 }, (_, n) => ({ ...GREEN, id: `${"g".repeat(120)}${n}` }));
+  test("cuts gates last, those that decide the result last of all, and says so", () => {
+    const gates = Array.from({ length: 600 }, (_, n) => ({
+      ...GREEN,
+      equals: 1,
+      severity: "warning",
+      id: `${"g".repeat(120)}${n}`,
+    }));
     const last = { id: "last", metric: "totals.tests", min: 2 };
     const text = OUTPUTS.markdown([judged(passing, { gates: [...gates, last] })]);
     expect(Buffer.byteLength(text)).toBeLessThan(65_535);

@@ -5,12 +5,12 @@ import { mixedRun } from "./runs";
 const failed = [mixedRun().judgement];
 
 test("the terminal output is not one of the reports", () => {
-  expect(OUTPUT_FORMATS).toEqual(["markdown", "github", "junit", "html", "details", "correction", "gitlab"]);
+  expect(OUTPUT_FORMATS).toEqual(["markdown", "github", "junit", "html", "details", "correction", "gitlab", "badge"]);
 });
 
 test.each([...OUTPUT_FORMATS, "terminal"])("%s needs no context", async (format) => {
   const text = await render(failed, format);
-  expect(text).toContain("refunds a card");
+  expect(text).toContain(format === "badge" ? "errored" : "refunds a card");
   expect(text).not.toContain("undefined");
 });
 

@@ -190,7 +190,9 @@ test("a shallow clone that lacks the base is told what to fetch", async () => {
   const { code, stderr } = await judged(cwd, ["--base", "origin/main"]);
   expect([code, stderr]).toEqual([3, expect.stringContaining("git fetch --unshallow origin main:")]);
   const { stdout } = await evidence(["run", "--base", "origin/main"], { cwd, env: { RUNS: "/dev/null" } });
-  expect(stdout).toMatch(/gates could not be checked\n {2}There is no base.*shallow clone\.\n {2}Run `git fetch --unshallow/);
+  expect(stdout).toMatch(
+    /gates could not be checked\n {2}There is no base.*shallow clone\.\n {2}Run `git fetch --unshallow/,
+  );
   expect(stdout.match(/^\? /gm)).toHaveLength(1);
 });
 
