@@ -216,7 +216,7 @@ describe("the outputs", () => {
   test.each(["terminal", "markdown", "html", "junit", "github"])(
     "%s says how to approve, and who did",
     async (format) => {
-      expect(await shown(format, SKIPS)).toMatch(/must look at `all-run`[\s\S]*--approve/);
+      expect(await shown(format, SKIPS)).toMatch(/must look at `?all-run[\s\S]*--approve/);
       expect(await shown(format, SKIPS, [], FORGES.GitHub)).toContain(`/evidence approve ${HEAD} `);
       expect(await shown(format, { ...SKIPS, c: "failed" })).not.toContain("--approve");
       expect(await shown(format, FAILS, override("green"), { GITHUB_ACTOR: "ann" })).toContain(

@@ -18,7 +18,7 @@ test("the project's policy is found from a subfolder, and the nearest comes firs
   });
   writeFiles(top, { "web/evidence.policy.yaml": STRICT.replace("min: 5", "min: 1") });
   expect((await judge(top)).code).toBe(0);
-  expect((await judge(top, "--rules-from", "HEAD")).stdout).toContain("REVIEW  check.rules-unchanged");
+  expect((await judge(top, "--rules-from", "HEAD")).stdout).toContain("» check.rules-unchanged");
 });
 
 test("its paths are from its own folder", async () => {

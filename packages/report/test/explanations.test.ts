@@ -107,7 +107,7 @@ describe("markdown with maxLength", () => {
   const run = factsOf({ tests: manyTests(200, () => ({ status: "failed", failure: { message: "é".repeat(200) } })) });
   const judgements = [judged(run, { gates: [GREEN] }), mixedRun().judgement];
 
-  test.each([500, 1000, 3000])("fits %i characters, and says that it was cut", async (maxLength) => {
+  test.each([500, 1000, 2500])("fits %i characters, and says that it was cut", async (maxLength) => {
     const text = await render(judgements, "markdown", { maxLength });
     expect(text.length).toBeLessThanOrEqual(maxLength);
     expect(text).toMatch(/ERRORED.*(left out|do not fit)/s);

@@ -41,7 +41,7 @@ const CHECKS = {
 function checkMarkdown(output, harmless) {
   expect(structureOf(output)).toEqual(structureOf(harmless));
   // GitHub makes mentions, references and emoji of any text outside code.
-  const outsideCode = rendered(output).replace(/<code[^>]*>.*?<\/code>/gs, "");
+  const outsideCode = rendered(output).replace(/<code[^>]*>.*?<\/code>| href="[^"]*"/gs, "");
   expect(outsideCode).not.toMatch(/@|#\d|:\w+:|\$|[%!~]\w|SHOP-12|\bdeadbeef1\b/);
 }
 

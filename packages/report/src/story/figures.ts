@@ -81,7 +81,7 @@ type Component = NonNullable<Judgement["components"]>[number];
 function componentTable(components: Component[]): Block[] {
   const rows = components.map(({ name, carried, tests, failing, coverage, baseline_coverage }) => [
     { code: oneLine(name) },
-    present([decimal(tests), failing && `${decimal(failing)} failing`]).join(", "),
+    failing > 0 ? `${decimal(failing)} of ${decimal(tests)} fail` : decimal(tests),
     movedShare(coverage, baseline_coverage),
     carried ? "carried" : "ran",
   ]);

@@ -51,6 +51,8 @@ const NOUNS = new Map<string | undefined, [one: string, many?: string]>([
   ["changes.removed", ["test was removed", "tests were removed"]],
   ["changes.newly_skipped", ["test is now skipped", "tests are now skipped"]],
   ["changes.weakened", ["test checks less", "tests check less"]],
+  ["findings.new", ["new finding"]],
+  ["findings.count", ["finding"]],
   ["diff.uncovered_lines", ["changed line is not covered", "changed lines are not covered"]],
   ["diff.no_longer_covered", ["line is no longer covered", "lines are no longer covered"]],
   ["mutants.survived", ["mutant survived", "mutants survived"]],
@@ -67,7 +69,8 @@ function findingOf(gate: Gate): Line {
   if (isCheck(gate)) {
     if (first?.kind === "test")
       return [`${counted(offenders.total, "test fails in its", "tests fail in their")} old form`];
-    return [first?.kind === "check" && offenders.total === 1 && first.message ? oneLine(first.message) : "it failed"];
+    if (first?.kind === "file") return [`${counted(offenders.total, "place")} to look at`];
+    return [offenders.total === 1 && first?.message ? oneLine(first.message) : "it failed"];
   }
   const isLimit = (op === "max" || (op === "equals" && expected === 0)) && gate.baseline === undefined;
   if (!isLimit || !NOUNS.has(metric) || typeof actual !== "number" || actual <= Number(expected))
@@ -178,7 +181,7 @@ export function holdingSection(gates: readonly NamedGate[], detail: Detail): Sec
   const header = ["Gate", "Measure", "Expected", "Actual", ...(hasNotes ? ["Note"] : [])];
   const summary = counted(gates.length, "gate holds", "gates hold");
   const gist = firstFew(
-    gates.map(({ name }) => name),
+    gates.map(({ name, standing }) => (standing === "tolerated" ? `${name} (tolerated)` : name)),
     NAMED_IN_GIST,
   );
   return [
