@@ -87,6 +87,25 @@ describe.skipIf(!executablePath)("the HTML report in Chromium", () => {
     expect(await badges()).toEqual(["os=windows", "new failure"]);
   });
 
+  test("a component and a cause each lead to their tests", async () => {
+    const failure = (n) => ({ status: "failed", failure: { message: n < 4 ? "disk full" : `bug ${n}` } });
+    const tests = manyTests(20, (n) => ({ component: n % 2 ? "web" : "core", ...(n < 12 && failure(n)) }));
+    const facts = factsOf({ tests });
+    const components = { core: { paths: "core/**" }, web: { paths: "web/**" } };
+    const page = await show({ facts, judgement: judged(facts, { components, gates: [GREEN] }) });
+    const range = () => page.getByRole("status").textContent();
+    await page.locator("#failures").getByText("Show 4 more").click();
+    expect(await page.locator("#failures").innerText()).toContain("bug 11");
+    await page.getByRole("link", { name: "All 4 tests" }).click();
+    await expect.poll(range).toBe("1–4 of 4");
+    await page.getByRole("combobox", { name: "Filter by component" }).selectOption("web");
+    expect(await range()).toBe("1–2 of 2");
+    await page.getByRole("row", { name: "core" }).getByRole("link").click();
+    await expect.poll(range).toBe("1–10 of 10");
+    await page.goBack();
+    await expect.poll(range).toBe("1–2 of 2");
+  });
+
   test("a test and a gate each have an address", async () => {
     const facts = factsOf({ tests: [...manyTests(120, () => {}), { id: "z é+%#", name: "last", status: "passed" }] });
     const address = `#test/${encodeURIComponent("z é+%#")}`;

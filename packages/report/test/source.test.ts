@@ -59,7 +59,16 @@ describe("the changed source", () => {
   });
 
   test("leaves out a secret's file, and shows code that only handles secrets", async () => {
-    const hidden = [".env", "app/.env.local", "tls.key", "config/secrets.yml", "secrets/db", ".npmrc", "prod.tfvars"];
+    const hidden = [
+      ".env",
+      "app/.env.local",
+      "tls.key",
+      "config/secrets.yml",
+      "secrets/db",
+      ".npmrc",
+      "prod.tfvars",
+      "gha-creds-1f.json",
+    ];
     const shown = ["src/secrets.js", "src/secrets/find.js", "src/environment.js", "docs/passwords.md", "keys.json"];
     const page = await pageOf(project(Object.fromEntries([...hidden, ...shown].map((path) => [path, `in ${path}\n`]))));
     expect(
@@ -96,14 +105,16 @@ describe("the changed source", () => {
     async function judged() {
       const cwd = project(CHANGED, RECORDS);
       await pageOf(cwd, ["r", "--base", "main", "-p", "p.yaml", "--pack", "out/run.evidence"]);
-      return { cwd, again: () => pageOf(cwd, ["out/run.evidence", "-p", "p.yaml"]) };
+      return { cwd, again: (...more) => pageOf(cwd, ["out/run.evidence", "-p", "p.yaml", ...more]) };
     }
 
     test("is shown only while the work tree has the text that was judged", async () => {
       const { cwd, again } = await judged();
       expect(linesIn(await again())).toEqual(LINES);
       writeFiles(cwd, { "src/a.js": CHANGED["src/a.js"].replace("never", "often") });
-      for (const page of [await again(), rmSync(join(cwd, "src/a.js")) ?? (await again())])
+      const pages = [await again(), await again("--base", "main")];
+      rmSync(join(cwd, "src/a.js"));
+      for (const page of [...pages, await again()])
         expect([linesIn(page), page.includes("The work tree is not what was judged, so 1 file")]).toEqual([[], true]);
     });
 
@@ -160,7 +171,7 @@ test("components say which ran and which were carried from where, and offenders 
 
   const page = await pageOf(cwd, [...args, "--exit-code", "1", "--base", "main"]);
   const base = git(cwd, "rev-parse", "HEAD").slice(0, 7);
-  expect(page).toContain(`1 component ran; 1 carried from ${base}`);
+  expect(page).toContain(`1 component ran; 1 not affected by the change, and carried from ${base}`);
   expect(page).toMatch(/<b>green\.web<\/b>.*?<span class="badge">@shop\/front</s);
   expect(page).toMatch(/href="#tests\?component=core".*<select name="component"/s);
   expect(JSON.parse(/id="rows">(.*?)<\/script>/s.exec(page)[1])).toMatchObject([
@@ -181,6 +192,7 @@ test("each shard's log of a check survives a merge, with its error lines and the
     ),
   ];
   expect(logs.map(([, text]) => /^error: .*/m.exec(text)?.[0]).sort()).toEqual(["error: no disk", "error: no net"]);
+  expect(page).toContain('further up in the log</h4><pre class="failure">error: no disk</pre>');
   for (const [, text, lost, path] of logs) {
     const kept = text.replace(/\n\[(…|evidence).*\]\n/g, "").length;
     expect(Math.abs(kept + Number(lost.replaceAll(",", "")) - 2_400_015)).toBeLessThan(5);

@@ -17,11 +17,13 @@ export async function sourceOf(plan: Plan, resolved: Resolved, run: Run): Promis
   const judged = changeFor(run.facts, run);
   const change = judged ?? (await changeNoGateAskedFor(plan, resolved));
   if (!change) return undefined;
-  const digests = new Map(change.digests?.map(({ path, sha256 }) => [path, sha256]));
+  // A pack's coverage and findings are of the text that it recorded, even if it is judged with another change.
+  const own = changeFor(run.facts, {});
+  const digests = new Map([change, own].flatMap((one) => one?.digests ?? []).map(({ path, sha256 }) => [path, sha256]));
   const commit = run.facts.run?.environment?.ci?.commit;
   // A pack with no change of its own gets the work tree's, which only its commit can tie to it.
   const isElsewhere =
-    change !== changeFor(run.facts, {}) &&
+    change !== own &&
     typeof commit === "string" &&
     change.head !== null &&
     ![change.head, ciCommits(plan.env).head].includes(commit);

@@ -26,7 +26,7 @@ export function componentsSection(judgements: readonly Judgement[]): Section | u
 <td>${coverage !== null && h`${share(coverage)} ${movement(coverage, baseline_coverage)}`}</td></tr>`;
   });
   const taken =
-    carried && `; ${decimal(carried.components.length)} carried from ${origin}, as the change does not affect them`;
+    carried && `; ${decimal(carried.components.length)} not affected by the change, and carried from ${origin}`;
   return {
     id: "components",
     title: "Components",

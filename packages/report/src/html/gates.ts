@@ -35,6 +35,8 @@ interface Contents {
   endings: ReadonlyMap<string, Ending>;
 }
 
+const MOST_NOTED_PASSES = 3;
+
 const COLUMNS = h`<div class="columns" aria-hidden="true"><span>Gate</span><span>Expected</span><span>Actual</span></div>`;
 
 export function gatesSection(judgements: readonly Judgement[], contents: Contents): Section {
@@ -57,8 +59,12 @@ ${gateTable(judgement, contents)}`;
 function gateTable(judgement: Judgement, contents: Contents): Markup | undefined {
   const gates = withListings(worstFirst(gatesOf(judgement)), Infinity);
   if (gates.length === 0) return undefined;
-  const quiet = gates.filter((gate) => gate.standing === "pass" && notesOf(gate).length === 0);
-  const others = gates.filter((gate) => !quiet.includes(gate));
+  const passed = gates.filter(({ standing }) => standing === "pass");
+  const silent = passed.filter((gate) => notesOf(gate).length === 0);
+  // In a monorepo, each of hundreds of checks may say that it was carried.
+  const quiet = passed.length - silent.length > MOST_NOTED_PASSES ? passed : silent;
+  const isQuiet = new Set(quiet);
+  const others = gates.filter((gate) => !isQuiet.has(gate));
   const rows = (some: typeof gates) => some.map((gate) => gateRow(gate, judgement.verdict.policy.id, contents));
   const folded = h`<details class="group pass"><summary><b>${counted(quiet.length, "gate")} passed</b> <span class="muted">${quiet.map(({ id }) => id).join(", ")}</span></summary>
 ${others.length === 0 && COLUMNS}${rows(quiet)}</details>`;

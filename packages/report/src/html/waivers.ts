@@ -7,6 +7,8 @@ import { isWebLink, type Waiver, waiverStateOf, waiversOf } from "../wording/wai
 import { h, type Markup, note } from "./markup";
 import type { OffenderLists } from "./offenders";
 
+const MOST_WAIVERS = 4;
+
 export function decisions(
   judgements: readonly Judgement[],
   context: RenderContext,
@@ -29,8 +31,6 @@ ${approvals.length > 0 && h`<div class="card padded approved">${note(approvals)}
 ${rows.length > 0 && h`<div class="card">${rows}${folded.length > 0 && h`<details class="group"><summary>${folded.length} more waivers</summary>${folded}</details>`}</div>`}
 </section>`;
 }
-
-const MOST_WAIVERS = 4;
 
 function waiverRow(waiver: Waiver & { policy: string | false }, lists: OffenderLists): Markup {
   const { state, reason, link, covers, policy } = waiver;
