@@ -48,6 +48,8 @@ describe("the changed source", () => {
     expect(linesIn(await pageOf(cwd, ["r", "--base", "main"]))).toEqual(LINES);
     writeFiles(cwd, { "out/a.diff": `${git(cwd, "diff")}\n` });
     expect(linesIn(await pageOf(cwd, ["r", "--diff", "out/a.diff", "-p", "p.yaml"]))).toEqual(LINES);
+    writeFiles(cwd, { "src/a.js": CHANGED["src/a.js"].replace("never", "often") });
+    expect(await pageOf(cwd, ["r", "--diff", "out/a.diff"])).toContain("The work tree is not what was judged");
   });
 
   test("is masked, and a secret of several lines moves no line", async () => {

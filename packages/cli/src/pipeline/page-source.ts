@@ -31,6 +31,7 @@ export async function sourceOf(plan: Plan, resolved: Resolved, run: Run): Promis
     change: maskStrings(change, plan.mask),
     otherCommit: isElsewhere ? plan.mask(commit) : undefined,
     read(path) {
+      if (!change.digests) return { whyNot: "the pack, of an earlier release, does not record which text was judged" };
       const found = judgedText(resolved.project.cwd, path, digests.get(path));
       return typeof found === "string" ? { lines: maskedLines(found, plan.mask) } : found;
     },
@@ -64,10 +65,9 @@ function judgedText(
     if (stats.isSymbolicLink() || !isInside(realpathSync.native(place), realpathSync.native(root)))
       return { whyNot: "it is a link, or lies outside the project" };
     if (stats.size > MAX_SOURCE_BYTES) return { whyNot: `it is over ${mebibytes(MAX_SOURCE_BYTES)}` };
-    if (digest === undefined) return { whyNot: "the run does not record which text was judged" };
     const text = textAt(root, path);
     if (text !== undefined && digestOf(text) === digest) return text;
-    return { whyNot: "it has changed since it was judged", isStale: true };
+    return { whyNot: "the work tree has another text than the one that was judged", isStale: true };
   } catch {
     return { whyNot: "it is not in the work tree, or cannot be read", isStale: true };
   }

@@ -19,7 +19,8 @@ export const digestOf = (text: string) => createHash("sha256").update(text).dige
 /** A hash of a short secret could be guessed from, so its file has none. */
 export function digestsOf({ change, versionsOf }: ChangeWithTexts): Change["digests"] {
   return change.files.flatMap((file) => {
-    const text = file.edits.length > 0 && !mayHoldSecret(file.path) && versionsOf(file)?.after();
-    return text ? { path: file.path, sha256: digestOf(text) } : [];
+    if (file.status === "deleted" || file.edits.length === 0 || mayHoldSecret(file.path)) return [];
+    const text = versionsOf(file)?.after();
+    return text === undefined ? [] : { path: file.path, sha256: digestOf(text) };
   });
 }
