@@ -1,7 +1,7 @@
-// Builds the `evidence` command for a quick start: one CommonJS file, and one for each large library, which is read
-// when it is first used. decisions/bundling.md says why.
+// Builds the `evidence` command for a quick start: one CommonJS file, one for an agent's hook, and one for each large
+// library, which is read when it is first used. decisions/bundling.md says why.
 import { appendFileSync, cpSync, rmSync, writeFileSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, resolve } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { grammarLicenses, thirdPartyLicenses } from "./licenses";
 
@@ -53,14 +53,32 @@ const onFirstUse: Plugin = {
   },
 };
 
+/** The modules that are read from a file of their own. `bin` only picks one, and `main` is the whole command. */
+const PARTS = new Map([
+  [resolve("src/main"), "./main.cjs"],
+  [resolve("src/hook-main"), "./hook-main.cjs"],
+  [resolve("src/agents/judge"), "./main.cjs"],
+]);
+
+const apart: Plugin = {
+  name: "apart",
+  setup({ onResolve }) {
+    // Only from beside it, so that `main` itself holds the judge.
+    onResolve({ filter: /^\.\/[\w-]+$/ }, ({ path, kind, resolveDir }) => {
+      const file = kind === "dynamic-import" && PARTS.get(resolve(resolveDir, path));
+      return file ? { path: file, external: true } : undefined;
+    });
+  },
+};
+
 rmSync("dist/lib", { recursive: true, force: true });
 const command = await build({
   ...OPTIONS,
-  entryPoints: ["src/bin.ts"],
-  outfile: "dist/bin.cjs",
-  banner: { js: "#!/usr/bin/env node" },
+  entryPoints: ["src/bin.ts", "src/main.ts", "src/hook-main.ts"],
+  outdir: "dist",
+  outExtension: { ".js": ".cjs" },
   supported: { "dynamic-import": false },
-  plugins: [onFirstUse],
+  plugins: [onFirstUse, apart],
 });
 const large = await build({ ...OPTIONS, entryPoints: libraries, outdir: "dist/lib", outExtension: { ".js": ".cjs" } });
 

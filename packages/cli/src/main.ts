@@ -7,8 +7,9 @@ import {
   UsageError,
   withoutKeys,
 } from "@evidence/core/internal";
-import { type Command, EXIT_BUG, EXIT_USAGE, parseInvocation } from "./commands/command";
+import { type Command, parseInvocation } from "./commands/command";
 import { note, print, printJson, startConsole } from "./commands/console";
+import { EXIT_BUG, EXIT_USAGE } from "./commands/exit-codes";
 import type { CommandName } from "./options/table";
 
 /** Loaded on demand, so that no command pays at start-up for another. */
@@ -33,6 +34,10 @@ const COMMANDS: { [Name in CommandName]: () => Promise<{ default: Command<Name> 
   verify: () => import("./commands/verify"),
   keygen: () => import("./commands/keygen"),
 };
+
+/** @public The hook's own bundle has no pipeline, and takes this from here. */
+export const judge: typeof import("./agents/judge").judge = async (judging) =>
+  (await import("./agents/judge")).judge(judging);
 
 const isCommand = (word: string | undefined): word is CommandName => Object.hasOwn(COMMANDS, word ?? "");
 

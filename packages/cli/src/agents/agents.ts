@@ -65,6 +65,8 @@ const AGENTS: Record<string, Omit<Agent, "name">> = {
   },
 };
 
+export const isAgent = (name: string): boolean => Object.hasOwn(AGENTS, name);
+
 export function agentNamed(name: string): Agent {
   const agent = own(AGENTS, name);
   if (agent) return { name, ...agent };

@@ -39,10 +39,11 @@ export async function answerTo(stop: Stop): Promise<Answer> {
     if (machine.env[CHECKING_VARIABLE] === project.folder) return {};
     const memory = new Memory(machine.repository.at(project.top), project.folder);
     const id = [agent.name, event.conversation];
-    const conversation = memory.conversation(id);
+    const before = memory.conversation(id);
+    const conversation = { ...before };
     const judged = await judgeWork(stop, machine, project, memory, conversation).catch(troubleOf);
     const answer = decide(judged, conversation);
-    await memory.keepConversation(id, conversation);
+    if (JSON.stringify(conversation) !== JSON.stringify(before)) await memory.keepConversation(id, conversation);
     return answer;
   } catch (error) {
     // Refusals cannot be counted, so the agent's own word keeps them from going on for ever.

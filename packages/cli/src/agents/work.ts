@@ -9,10 +9,10 @@ import {
   foldersToTop,
   isFile,
   isInside,
+  POLICY_FILE,
   type Repository,
   spellingsOf,
 } from "@evidence/host";
-import { POLICY_FILE } from "../options/table";
 import { type Judged, keyOf, type Memory } from "./memory";
 import type { Project } from "./project";
 

@@ -4,9 +4,6 @@ import { didYouMean, UsageError } from "@evidence/core/internal";
 import { type Checked, checkOptions, flagsFor } from "../options/options";
 import type { CommandName } from "../options/table";
 
-export const EXIT_USAGE = 2;
-export const EXIT_BUG = 70;
-
 export interface Invocation<Name extends CommandName> extends Checked<Name> {
   /** All that follows the command's name. */
   words: string[];

@@ -1,6 +1,7 @@
 // Every option, once: its type, its flag, its help and where it applies. The flags, `--help`, the library's types and
 // the file ledger all follow from this table.
 import type { PolicyProblems } from "@evidence/core/internal";
+import { POLICY_FILE } from "@evidence/host";
 import type { PolicyInput } from "@evidence/policy/internal";
 import { OUTPUT_FORMATS } from "@evidence/report";
 import {
@@ -20,7 +21,7 @@ import {
   webAddress,
 } from "./types";
 
-export const POLICY_FILE = "evidence.policy.yaml";
+export { POLICY_FILE };
 /** The value of `--history` that names the repository's own. */
 export const GIT_HISTORY = "git";
 export const DEFAULT_TIMEOUT = { ms: 30 * 60_000, text: "30m" };

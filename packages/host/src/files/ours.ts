@@ -8,6 +8,7 @@ export const DEFAULT_OUT = ".evidence";
 /** The sealed run there. */
 export const PACK_NAME = "run.evidence";
 
+export const POLICY_FILE = "evidence.policy.yaml";
 export const CHECKS_FILE = "evidence.checks.yaml";
 
 /** Ends the name of a result that a later run has set aside. */

@@ -6,7 +6,8 @@ import { exportRuns, folderStore, gitStore, runsOfJob } from "@evidence/history"
 import { asMergeRequest, type CiJob, isFolder, PACK_NAME, type Repository } from "@evidence/host";
 import { makeOwnFolder } from "@evidence/run";
 import { thisMachine } from "../../pipeline/machine";
-import { EXIT_BUG, EXIT_USAGE, parseInvocation } from "../command";
+import { parseInvocation } from "../command";
+import { EXIT_BUG, EXIT_USAGE } from "../exit-codes";
 import { observer, print } from "../console";
 import run from "../run";
 import verdict from "../verdict";

@@ -1,0 +1,3 @@
+// Those that no verdict gives.
+export const EXIT_USAGE = 2;
+export const EXIT_BUG = 70;
