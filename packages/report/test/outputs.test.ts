@@ -250,7 +250,7 @@ describe("correction", () => {
 
   test("gives each cause once, with its values and only the project's frames", () => {
     const failing = (id, values) => {
-      const stack = `Not equal:\n\n${values}\nAssertionError: Not equal:\n    at ${id}.js:3\n    at node_modules/runner.js:9`;
+      const stack = `Not equal:\n\n${values}\nAssertionError: Not equal:\n    at ${id}.js:3\n    at node_modules/runner.js:9:1\nTest.run (node:internal/test:7:2)`;
       return { id, status: "failed", failure: { message: "Not equal:", stack } };
     };
     const run = factsOf({ tests: [failing("a", "1 !== 2"), failing("b", "3 !== 4"), failing("c", "3 !== 4")] });

@@ -3,9 +3,12 @@ import { byCause } from "./causes";
 import { detailOf, headingOf, type Offender, reasonOf } from "./offenders";
 import { inert } from "./text";
 
-/** A frame of a test runner, a dependency or the runtime. */
-const FOREIGN_FRAME =
-  /^\s*(?:at|❯) (?:.*(?:node_modules[/\\]|\bnode:|\(<anonymous>\)$|\(index \d+\)$)|(?:java\.base\/|(?:java|jdk|sun|org\.(?:junit|gradle|testng)|System)\.))/;
+/** Those of a test runner, a dependency or the runtime. In TAP, Node's frames have no `at`. */
+const FOREIGN_FRAMES = [
+  /(?:node_modules[/\\]|\bnode:)\S{1,300}:\d+:\d+\)?$/,
+  /\((?:<anonymous>|index \d+)\)$/,
+  /^\s*at (?:java\.base\/|(?:java|jdk|sun|org\.(?:junit|gradle|testng)|System)\.)/,
+];
 
 /** Without what the message has said. A runner often starts its stack with that. */
 function ownDetail({ message = "", detail = "" }: Offender): string {
@@ -15,7 +18,7 @@ function ownDetail({ message = "", detail = "" }: Offender): string {
   const repeats = (line: string) => said.some((one) => line.trim() === one || line.endsWith(`: ${one}`));
   return inert(detail)
     .split("\n")
-    .filter((line) => !repeats(line) && !FOREIGN_FRAME.test(line))
+    .filter((line) => !repeats(line) && !FOREIGN_FRAMES.some((frame) => frame.test(line)))
     .join("\n");
 }
 
