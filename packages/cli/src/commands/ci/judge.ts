@@ -7,8 +7,8 @@ import { asMergeRequest, type CiJob, isFolder, PACK_NAME, type Repository } from
 import { makeOwnFolder } from "@evidence/run";
 import { thisMachine } from "../../pipeline/machine";
 import { parseInvocation } from "../command";
-import { EXIT_BUG, EXIT_USAGE } from "../exit-codes";
 import { observer, print } from "../console";
+import { EXIT_BUG, EXIT_USAGE } from "../exit-codes";
 import run from "../run";
 import verdict from "../verdict";
 import { warnOf } from "./attempt";
