@@ -379,6 +379,13 @@ describe("lint", () => {
     expect([code, stderr]).toEqual([2, expect.stringMatching(/yaml:\d.*r\/core\/lcov.info/)]);
   });
 
+  test("a component may be in a submodule, whose files git does not list", async () => {
+    const cwd = repository({ ...FILES, "evidence.policy.yaml": text(["lib: {paths: 'vendor/sub/lib/**'}"]) });
+    git(cwd, "clone", "-q", ".", "vendor/sub");
+    commit(cwd);
+    expect((await evidence(["lint"], { cwd })).code).toBe(0);
+  });
+
   test("`!` keeps two components apart", async () => {
     const lines = ["core: {paths: ['**', '!web'], reports: [r, '!r/web']}", "web: {paths: web, reports: r/web}"];
     expect((await evidence(VERDICT, { cwd: repository({ ...FILES, "evidence.policy.yaml": text(lines) }) })).code).toBe(

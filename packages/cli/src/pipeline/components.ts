@@ -132,7 +132,10 @@ export class Components extends ComponentMap {
 
   /** The components that hold none of these files, which are given from `top`. */
   withoutFiles(top: string, files: readonly string[]): string[] {
-    return emptyComponents(this, top === this.root ? files : files.map((path) => this.fromRoot(top, path)));
+    const paths = top === this.root ? files : files.map((path) => this.fromRoot(top, path));
+    // A submodule is listed as one file.
+    const isInSubmodule = (glob: string) => paths.some((path) => glob.startsWith(`${path}/`));
+    return emptyComponents(this, paths).filter((name) => !globsOf(this.definitions[name]?.paths).some(isInSubmodule));
   }
 
   fromRoot(folder: string, path: string): string {

@@ -19,12 +19,16 @@ export function readOwners(project: Repository, base: () => Base, mayBeDeleted: 
   const own = paths.map((path) => join(top, path)).find(isFile);
   if (own === undefined && !mayBeDeleted) return undefined;
   const { commit } = base();
-  const atBase = (path: string) => (commit === null ? null : project.text(["cat-file", "blob", `${commit}:${path}`]));
-  const text = paths.reduce<string | null>((found, path) => found ?? atBase(path), null);
-  if (text === null && own === undefined) return undefined;
+  const bytes = (commit !== null && firstAt(commit, paths, project)) || (own !== undefined && contentOf(own));
+  if (!bytes) return undefined;
   const folder = pathFrom(top, project.cwd);
-  return {
-    prefix: folder && `${folder}/`,
-    rules: parseCodeOwners(text ?? decodeLossy(contentOf(own ?? "")), isGitLab),
-  };
+  return { prefix: folder && `${folder}/`, rules: parseCodeOwners(decodeLossy(bytes), isGitLab) };
+}
+
+function firstAt(commit: string, paths: readonly string[], project: Repository): Uint8Array | undefined {
+  for (const path of paths) {
+    const result = project.run(["cat-file", "blob", `${commit}:${path}`]);
+    if (result.ok) return result.stdout;
+  }
+  return undefined;
 }
