@@ -48,6 +48,7 @@ describe("a workspace of package.json files", () => {
     ["an import by its path", {}, { "packages/shop/src/a.js": 'require("../../cart/src")' }],
     ["its TypeScript settings", {}, { "packages/shop/tsconfig.json": '{ "extends": "cart/tsconfig.json" }' }],
     ["the top's dependencies", {}, { "package.json": json({ workspaces: { packages: ["./packages/*/"] }, devDependencies: { cart: "*" } }) }],
+    ["a script that the top runs", {}, workspace({}, { scripts: { build: "node ./packages/cart/generate.js" } })],
     ["the top's settings", {}, { "eslint.config.js": 'import rules from "./packages/cart/rules.js";' }],
   ])("finds that one package uses another through %s", async (_, shop, files = {}) => {
     const { graph } = await drafted({ ...workspace({ "packages/shop": shop, "packages/cart": {} }), ...files });
@@ -61,6 +62,13 @@ describe("a workspace of package.json files", () => {
       "packages/a/a.js": '/**\n * import x from "2024";\n */\n// require("2024")',
     });
     expect(graph).toEqual({ a: [], 2024: [] });
+  });
+
+  test("has a package depend on what a package among its tests does", async () => {
+    const fixture = { scripts: {}, dependencies: { b: "*" } };
+    const packages = { "packages/a": {}, "packages/a/test/app": fixture, "packages/a/demo": fixture, "packages/b": {} };
+    const { graph } = await drafted(workspace(packages, { workspaces: ["packages/**"] }));
+    expect(graph).toEqual({ a: ["app"], app: ["b"], b: [] });
   });
 
   test("makes a circle one component, and builds it in the order of what each build uses", async () => {

@@ -1,7 +1,6 @@
 // The components of a workspace, for its policy.
 import { posix } from "node:path";
 import { groupedBy } from "@evidence/core/internal";
-import { matcher } from "@evidence/host";
 import type { Project } from "../toolchains/project";
 import type { Draft } from "./draft";
 import { freeName, isUnder, literal, type Package, slug } from "./packages";
@@ -49,12 +48,13 @@ export function componentsOf({ packages, checks }: Draft): Component[] {
   return checked.size > 0 && components.length > 1 ? components : [];
 }
 
-/** The first folder of its path, if all the packages in that are unneeded ones. Otherwise its own. */
+/** The first folder of its path, if that holds only examples and the like. Otherwise its own. */
 function commonFolder({ folder }: Package, others: readonly Package[], needed: ReadonlySet<Package>): string {
   const [first = folder] = folder.split("/");
   const isIn = (one: Package) => one.folder === first || isUnder(one.folder, first);
   const isShared = [...needed].some((one) => isIn(one) || one.paths.some((glob) => isUnder(glob, first)));
-  return !isShared && others.filter(isIn).length > 1 ? first : folder;
+  const inside = others.filter(isIn);
+  return !isShared && inside.length > 1 && inside.every(({ isIdle }) => isIdle) ? first : folder;
 }
 
 /** A package inside another is left out of it, unless the outer one's checks may read it. */
@@ -63,8 +63,7 @@ function pathsOf(own: readonly Package[], needed: ReadonlySet<Package>, checked:
   const isApart = (outer: Package, inner: Package) =>
     outer.workspace === inner.workspace &&
     !own.some((one) => one === inner || holds(inner, one)) &&
-    !(checked.has(outer) && outer.workspace.reachesNested) &&
-    !matcher(outer.toolchain.tests)(`${posix.relative(outer.folder, inner.folder)}/_`);
+    !(checked.has(outer) && outer.workspace.reachesNested);
   const apart = [...needed].filter((inner) => {
     const outers = own.filter((outer) => holds(outer, inner));
     return outers.length > 0 && outers.every((outer) => isApart(outer, inner));
@@ -73,7 +72,11 @@ function pathsOf(own: readonly Package[], needed: ReadonlySet<Package>, checked:
 }
 
 const pattern = (text: string) => text.replace(/[^\w/@ -]/g, (char) => (char === "." ? "[.]" : "."));
-const anyOf = (texts: readonly string[]) => `(${[...new Set(texts)].map(pattern).join("|")})`;
+function anyOf(texts: readonly string[]): string {
+  const patterns = [...new Set(texts)].map(pattern);
+  return patterns.length > 1 ? `(${patterns.join("|")})` : patterns.join("");
+}
+
 const matches = (pattern: string) => `source.path.matches('${pattern}')`;
 
 /**

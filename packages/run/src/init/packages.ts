@@ -1,7 +1,8 @@
 // The packages of a project's workspaces, and which of them each one uses.
 import { posix } from "node:path";
 import { groupedBy } from "@evidence/core/internal";
-import { selector } from "@evidence/host";
+import { matcher, selector } from "@evidence/host";
+import { scriptsOf } from "../toolchains/npm";
 import type { Project } from "../toolchains/project";
 import type { Member, Toolchain, Workspace } from "../toolchains/toolchain";
 
@@ -116,12 +117,25 @@ function readFiles(project: Project, packages: readonly Package[], find: ReturnT
       const imported = importsIn?.(text).flatMap((name) => find(one, name)) ?? [];
       for (const other of [...imported, ...places.flatMap(ownersOf)]) one.uses.add(other);
     }
-  // The tools of any package may load the settings at the top, and what those import.
-  for (const path of project.named("*.{js,cjs,mjs,ts,cts,mts}"))
-    for (const [, place = ""] of project.text(path).matchAll(/\b(?:from|import|require)\W{1,3}\.\/([\w@./-]+)/g))
-      for (const other of ownersOf(place)) for (const one of packages) one.uses.add(other);
+  for (const other of filesRunByTop(project).flatMap(ownersOf)) for (const one of packages) one.uses.add(other);
+  // A package among another's tests is a part of them.
+  for (const inner of packages)
+    for (const outer of inner.folder.includes("/") ? ownersOf(posix.dirname(inner.folder)) : [])
+      if (matcher(outer.toolchain.tests)(posix.relative(outer.folder, inner.folder))) outer.uses.add(inner);
   // One folder may be a package of two languages.
   for (const same of byFolder.values()) for (const one of same) for (const other of same) one.uses.add(other);
+}
+
+/** What its scripts start may write any package's files, and any package's tools may load what its settings import. */
+function filesRunByTop(project: Project): string[] {
+  const settings = project.text(...project.named("*.{js,cjs,mjs,ts,cts,mts}"));
+  const imported = [...settings.matchAll(/\b(?:from|import|require)\W{1,3}(\.\/[\w@./-]+)/g)].map(
+    ([, path = ""]) => path,
+  );
+  const started = [...scriptsOf(project).values()].flatMap(
+    (text) => text.match(/(?<=^|\s)[\w@./-]+\.([cm]?[jt]s|sh)\b/g) ?? [],
+  );
+  return [...imported, ...started].map(posix.normalize);
 }
 
 function reachOf(start: Package, next: (one: Package) => Iterable<Package>): Set<Package> {
