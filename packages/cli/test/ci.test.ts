@@ -131,6 +131,17 @@ describe("on GitHub", () => {
     expect(summary + textOf(outputs.html)).not.toContain("hunter2");
   });
 
+  test("`run` knows the exit code of make, and what a package's script left out", async () => {
+    const script = "mkdir -p reports; cp tests.xml reports; false";
+    const host = hosted({
+      ...PROJECT,
+      Makefile: `test:\n\t${script}\n`,
+      "package.json": JSON.stringify({ scripts: { test: "make test -s || exit 1 && eslint" } }),
+    });
+    expect(await pullRequest(host, { "a.js": "" }, { run: "make test" })).toMatchObject({ code: 0 });
+    expect((await pullRequest(host, { "a.js": "" }, { run: "npm test" })).log).toContain("`eslint` in package.json");
+  });
+
   test("a report of an earlier step counts, but not for the base, and one that git tracks does not", async () => {
     const host = hosted({ ...PROJECT, "kept/x.xml": report("b") });
     const between = (_, cwd) => writeFiles(cwd, { "reports/earlier.xml": report("early!") });

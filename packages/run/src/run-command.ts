@@ -12,6 +12,7 @@ import {
 import type { Check, CommandContext, Outcome, Written } from "./check";
 import { prepareReports } from "./output-folder";
 import { watchReports } from "./reports";
+import { placeOfScript } from "./script/idioms";
 import { skippedInPackageScript } from "./script/package-scripts";
 import { CUT_SHORT, scriptOf } from "./script/script";
 
@@ -50,7 +51,9 @@ export async function runInDetail(
   { id, timeout }: Pick<Check, "id" | "timeout">,
   context: CommandContext,
 ): Promise<Ran> {
-  const text = madeFrom ?? textOf(line);
+  // What runs in `sh -c <script>` is the script.
+  const inner = typeof line === "string" ? undefined : line[placeOfScript(line) ?? -1];
+  const text = madeFrom ?? inner ?? textOf(line);
   const { cwd, env, signal, say, mask } = context;
   say(`${id}: $ ${mask(textOf(line))}`);
   await prepareReports([...reports, ...ifWritten], cwd, folders);
