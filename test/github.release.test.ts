@@ -138,7 +138,7 @@ test.skipIf(!act)(
     expectJobs(passing, { gate: "success", comment: "success" });
     expect(passing.log).toContain(`the run recorded for ${git(work, "rev-parse", "--short=12", "main")}`);
     expect(passing.artifact("evidence-gate")).toEqual(expect.arrayContaining(["report.html", "run.evidence"]));
-    expect(ours().body).toContain("PASS");
+    expect(ours().body).toMatch(new RegExp(`PASS.*/acme/shop/actions/runs/${passing.id}#artifacts`, "s"));
 
     expectJobs(await pullRequest(CHANGES.failing), { gate: "failure", comment: "success" });
     expect(ours().body).toMatch(/FAIL.*totals the price/s);

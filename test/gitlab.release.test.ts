@@ -100,7 +100,7 @@ test.skipIf(!emulator)(
     const passing = await mergeRequest(CHANGES.passing);
     expectGate(passing, "PASS");
     expect(passing.log).toContain(`the run recorded for ${git(work, "rev-parse", "--short=12", "main")}`);
-    expect(ours().body).toContain("PASS");
+    expect(ours().body).toMatch(/PASS.*artifacts\/file\/\.evidence\/out\/report\.html/s);
 
     const failing = await mergeRequest(CHANGES.failing);
     expectGate(failing, "FAIL");
