@@ -212,5 +212,6 @@ test("a check shows its log, and one that did not run says what stopped it", asy
   await evidence(["run", "--report", "html=page.html"], { cwd });
   const page = readFileSync(join(cwd, "page.html"), "utf8");
   expect(page).toContain("<pre>compiling</pre>");
+  expect(page.match(/stopped by build/g)).toHaveLength(2);
   expect(page).toContain("it needs <code>pack</code>, which waits for <code>build</code>, which failed");
 });

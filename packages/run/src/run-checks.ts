@@ -74,7 +74,7 @@ function blockedResult(check: Check, needs: readonly CheckResult[], context: Run
     outcome,
     reason,
     not_run: true,
-    stopped_by: cause.record.stopped_by ?? cause.record.id,
+    stopped_by: stoppedBy.id,
     starved: reportsMissing || undefined,
   };
   return { record, finished: () => ({ record, mutants: check.mutates ? [] : undefined }), blocks: outcome, stoppedBy };

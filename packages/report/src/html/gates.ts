@@ -64,7 +64,10 @@ function gateTable(judgement: Judgement, contents: Contents): Markup | undefined
   // In a monorepo, each of hundreds of checks may say that it was carried.
   const quiet = passed.length - silent.length > MOST_NOTED_PASSES ? passed : silent;
   const isQuiet = new Set(quiet);
-  const others = gates.filter((gate) => !isQuiet.has(gate));
+  // What there is to fix comes before what it stopped.
+  const others = gates
+    .filter((gate) => !isQuiet.has(gate))
+    .sort((a, b) => Number(!!a.stopped_by) - Number(!!b.stopped_by));
   const rows = (some: typeof gates) => some.map((gate) => gateRow(gate, judgement.verdict.policy.id, contents));
   const folded = h`<details class="group pass"><summary><b>${counted(quiet.length, "gate")} passed</b> <span class="muted">${quiet.map(({ id }) => id).join(", ")}</span></summary>
 ${others.length === 0 && COLUMNS}${rows(quiet)}</details>`;
@@ -73,7 +76,7 @@ ${others.length === 0 && COLUMNS}${rows(quiet)}</details>`;
 
 function gateRow(gate: Gate & Listing, policy: string, { lists, endings }: Contents): Markup {
   const address = ["gate", policy, gate.id].map((part) => encodeURIComponent(inert(part))).join("/");
-  const { standing, stored, trust } = gate;
+  const { standing, stored, trust, stopped_by } = gate;
   const scope = scopeOf(gate);
   const basis = present([
     scope && `Scope: ${scope}`,
@@ -89,14 +92,16 @@ function gateRow(gate: Gate & Listing, policy: string, { lists, endings }: Conte
   // The failures have a section of their own.
   const isToldElsewhere = notes.length === 0 && lists.areFailures(gate.offenders);
   const isOpen =
-    standing === "pass" ? notes.length > 0 : !isToldElsewhere && standing !== "warn" && standing !== "tolerated";
-  return h`<details id="${address}" class="row gate ${standing}" ${isOpen && "open"}>
+    standing === "pass"
+      ? notes.length > 0
+      : !isToldElsewhere && !stopped_by && standing !== "warn" && standing !== "tolerated";
+  return h`<details id="${address}" class="row gate ${stopped_by ? "none" : standing}" ${isOpen && "open"}>
 <summary>
-<span class="chip">${STATUS_WORDS[standing]}</span>
+<span class="chip">${stopped_by ? "stopped" : STATUS_WORDS[standing]}</span>
 <span class="name"><b>${gate.id}</b>${subjectOf(gate) !== gate.id && h`<code class="muted">${subjectOf(gate)}</code>`}</span>
 ${thresholdBar(gate)}
 <span class="value"><span class="label">Expected </span>${expectedOf(gate)}</span>
-<span class="value"><span class="label">Actual </span><b>${actualOf(gate)}</b><small>${movementOf(gate)}</small></span>
+<span class="value"><span class="label">Actual </span><b>${actualOf(gate)}</b><small>${stopped_by ? `stopped by ${oneLine(stopped_by.join(", "))}` : movementOf(gate)}</small></span>
 </summary>
 <div class="body">${note(notes)}${(!ending || ending.namesOffenders) && offenders}${ending?.markup}
 <p class="muted small">${basis.map((fact) => `${fact} · `)}<a href="#${address}">Link to this gate</a></p></div>

@@ -17,7 +17,7 @@ export function waiverStateOf({ state, until, tests, findings }: WaiverVerdict):
   return `applied to ${findings ? counted(findings, "finding") : counted(tests.length, "test")}, until ${date}`;
 }
 
-export const waiverReasonOf = ({ reason, link }: WaiverVerdict): string =>
+const waiverReasonOf = ({ reason, link }: WaiverVerdict): string =>
   present([oneLine(reason), link && oneLine(link)]).join(" ");
 
 export const waiverLineOf = (waiver: WaiverVerdict): string =>
