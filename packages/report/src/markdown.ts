@@ -24,9 +24,9 @@ const ALL = Number.POSITIVE_INFINITY;
 
 /** From the most detail to the least. */
 const DETAILS: Detail[] = [
-  { shown: 5, folded: 25, lines: 6, gates: 5 },
-  { shown: 5, folded: 5, lines: 3, gates: 5 },
-  { shown: 3, folded: 0, lines: 1, gates: 5 },
+  { shown: 5, folded: 25, lines: 6, gates: 5, rows: 36 },
+  { shown: 5, folded: 5, lines: 3, gates: 5, rows: 36 },
+  { shown: 2, folded: 0, lines: 1, gates: 5 },
   { shown: 1, folded: 0, lines: 1, gates: 5 },
   { shown: 0, folded: 0, lines: 0, gates: ALL },
   { shown: 0, folded: 0, lines: 0, gates: ALL, isBare: true },

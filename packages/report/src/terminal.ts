@@ -21,7 +21,13 @@ const MARKS = {
   note: ["·", "bold"],
 } as const satisfies Record<Mark, [symbol: string, style: string]>;
 
-const DETAIL: Detail = { shown: MAX_TERMINAL_OFFENDERS, folded: 0, lines: 6, gates: Number.POSITIVE_INFINITY };
+const DETAIL: Detail = {
+  shown: MAX_TERMINAL_OFFENDERS,
+  folded: 0,
+  lines: 6,
+  gates: Number.POSITIVE_INFINITY,
+  rows: 50,
+};
 
 type Colors = ReturnType<typeof picocolors.createColors>;
 

@@ -133,6 +133,15 @@ describe("markdown", () => {
     expect(text).toContain("do not fit");
   });
 
+  test("shows fewer of each gate's offenders where all would not fit a screen, and folds the rest", () => {
+    const failures = factsOf({ tests: manyTests(400, () => ({ status: "failed" })) });
+    const shownBy = (count) => {
+      const [open] = OUTPUTS.markdown([judged(failures, { gates: gatesBySuite(count) })]).split("<details>");
+      return open.match(/^- /gm).length;
+    };
+    expect([1, 6].map(shownBy)).toEqual([5, 3]);
+  });
+
   test("folds the gates that hold into a table, and links the waiver", () => {
     const page = rendered(OUTPUTS.markdown([mixed]));
     expect(page.match(/<tr>/g)).toHaveLength(2);

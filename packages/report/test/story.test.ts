@@ -1,11 +1,14 @@
 // The comment and the terminal, through the command.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { overviewOf } from "@evidence/core/internal";
 import { describe, expect, test } from "vitest";
 import { evidence, scratch, writeFiles } from "../../../test/support/cli";
 import { commit, git, repository } from "../../../test/support/git";
 import { junit, lcov } from "../../../test/support/reports";
+import { terminal } from "../src/terminal";
 import { rendered, workflowCommands, xmlElements } from "./readers";
+import { factsOf, GREEN, judged } from "./runs";
 
 const GITHUB = { GITHUB_REPOSITORY: "acme/shop", GITHUB_RUN_ID: "7" };
 const MARKDOWN = ["--report", "markdown"];
@@ -30,8 +33,8 @@ function covered(file = "src/a.js", folder = "") {
 describe("a pass", () => {
   test("has coverage, its change and the uncovered lines, though no gate asks for them", async () => {
     const { show } = covered();
-    const [comment, terminal] = [await show(MARKDOWN), await show([])];
-    for (const text of [comment.replace(/[*`]/g, ""), terminal]) {
+    const [comment, printed] = [await show(MARKDOWN), await show([])];
+    for (const text of [comment.replace(/[*`]/g, ""), printed]) {
       expect(text).toMatch(/Coverage: 75% \(-25 pp\) of 4 lines.*Changed lines: 66\.67% \(2 of 3\) covered/s);
       expect(text).toMatch(/1 changed line is not covered\s+. src\/a\.js:4.*Baseline: old.*gates hold/s);
     }
@@ -104,6 +107,45 @@ test("failures are grouped by their deepest cause, past those that a gate lists"
   expect(stdout).toMatch(
     /150 tests, one cause\n +│ java.io.IOException: refused.*and 147 more.*110 tests, one cause\n +│ off by one.*s > b\n +│ alone/s,
   );
+});
+
+test("a monorepo has a row for each component, what was carried, and owners who are not notified", async () => {
+  const components = Object.fromEntries(
+    ["core", "web"].map((name) => [name, { paths: `${name}/**`, reports: `r/${name}/**` }]),
+  );
+  const gates = [{ id: "green", metric: "totals.failed", max: 0, per: "component" }];
+  const cwd = repository({
+    ".gitignore": "r/\nh/\n*.json*\n",
+    "evidence.policy.yaml": JSON.stringify({ policy: "p", components, gates }),
+    CODEOWNERS: "web/ @acme/front\n",
+    "core/i.js": "a();\n",
+    "web/i.js": "a();\n",
+    "r/core/j.xml": junit({ a: "passed" }),
+    "r/web/j.xml": junit({ b: "passed" }),
+  });
+  const judge = (...args) => evidence(["verdict", "--exit-code", "0", "--history", "h", ...args], { cwd });
+  await judge("r", "--record");
+  writeFiles(cwd, { "web/i.js": "b();\n", "r/web/j.xml": junit([["b", "failed", 'file="web/i.js"']]) });
+  const { stdout } = await judge("r/web", "--base", "HEAD", ...MARKDOWN);
+  expect(stdout).toMatch(/`green.web`: 1 test failed\n\n- `s > b` · `web\/i.js` · `@acme\/front`/);
+  expect(stdout).toMatch(/`web` \| 1 of 1 fail .* ran \|\n\| `core` \| 1 .* carried \|/);
+  expect(stdout).toMatch(/Carried from the run of `\w{7}`: `core`, as .* trees `\w{7}` and `\w{7}`/);
+});
+
+test("a mutate check that passes adds one figure, and what another check left out is said", () => {
+  const checks = [
+    { id: "mutants", required: true, outcome: "pass", reason: "2 killed, 0 survived" },
+    { id: "probe", required: true, outcome: "pass", reason: "1 function was not checked" },
+  ];
+  const mutants = [1, 2].map((line) => ({ path: "a.js", line, edit: "it is gone", status: "killed" }));
+  const mutation = { state: "read", value: { runs: [{ check: "mutants", mutants }], mutants } };
+  const facts = { ...factsOf({ tests: [{ id: "a", status: "passed" }], checks }), mutation };
+  const judgements = [judged(facts, { gates: [GREEN] })];
+  const text = terminal.render(judgements, { overview: overviewOf(facts, {}, judgements, []) });
+  expect(text.match(/.*(killed|not checked).*/g)).toEqual([
+    "Mutants: 2 killed",
+    "check.probe  1 function was not checked",
+  ]);
 });
 
 test("a flaky test is named on a pass", async () => {

@@ -1,55 +1,35 @@
 // The changed source, for the page. A pack holds none, so it is read from the work tree, if that is what was judged.
 import { lstatSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { type Change, changeFor, HIDDEN, type Mask, maskStrings, mebibytes, UsageError } from "@evidence/core/internal";
-import { ciCommits, isInside, onDisk, textAt, textsSince } from "@evidence/host";
+import { changeFor, HIDDEN, type Mask, maskStrings, mebibytes } from "@evidence/core/internal";
+import { isInside, onDisk, textAt } from "@evidence/host";
 import type { Source } from "@evidence/report";
 import type { Plan } from "./plan";
 import type { Resolved } from "./resolve";
 import type { Run } from "./seal";
+import { otherCommitOf, shownTexts, withLines } from "./shown-change";
 import { digestOf, mayHoldSecret } from "./source-digests";
-import { withSyntax } from "./syntax";
 
 const MAX_SOURCE_BYTES = 2 ** 20;
 
 /** Undefined if the run has no change. */
 export async function sourceOf(plan: Plan, resolved: Resolved, run: Run): Promise<Source | undefined> {
   const judged = changeFor(run.facts, run);
-  const change = judged ?? (await changeNoGateAskedFor(plan, resolved));
+  const change = judged ?? (await withLines(await shownTexts(plan, resolved), resolved));
   if (!change) return undefined;
   // A pack's coverage and findings are of the text that it recorded, even if it is judged with another change.
   const own = changeFor(run.facts, {});
   const digests = new Map([change, own].flatMap((one) => one?.digests ?? []).map(({ path, sha256 }) => [path, sha256]));
-  const commit = run.facts.run?.environment?.ci?.commit;
-  // A pack with no change of its own gets the work tree's, which only its commit can tie to it.
-  const isElsewhere =
-    change !== own &&
-    typeof commit === "string" &&
-    change.head !== null &&
-    ![change.head, ciCommits(plan.env).head].includes(commit);
+  const otherCommit = change === own ? undefined : otherCommitOf(run.facts, change, plan);
   return {
     change: maskStrings(change, plan.mask),
-    otherCommit: isElsewhere ? plan.mask(commit) : undefined,
+    otherCommit: otherCommit && plan.mask(otherCommit),
     read(path) {
       if (!change.digests) return { whyNot: "the pack, of an earlier release, does not record which text was judged" };
       const found = judgedText(resolved.project.cwd, path, digests.get(path));
       return typeof found === "string" ? { lines: maskedLines(found, plan.mask) } : found;
     },
   };
-}
-
-/** No report changes the result, so a change that cannot be worked out is only not shown. */
-async function changeNoGateAskedFor(plan: Plan, { project, patch }: Resolved): Promise<Change | undefined> {
-  try {
-    const base = plan.command === "run" ? plan.localBase() : plan.base();
-    const isOurs = (path: string) => plan.ledger.isOurs(path);
-    const read = await (patch?.() ??
-      (base.commit === null ? undefined : textsSince(project, base.commit, isOurs, base.others)));
-    return read && (await withSyntax(read, project, new Set(["lines"])));
-  } catch (error) {
-    if (error instanceof UsageError) return undefined;
-    throw error;
-  }
 }
 
 /** A pack may name any path. It gets only a file whose hash it knows, and so whose text its maker had. */

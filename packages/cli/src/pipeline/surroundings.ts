@@ -5,27 +5,17 @@ import {
   type Change,
   type Context,
   changeFor,
+  digestOfChange,
   type Judgement,
   once,
   overviewOf,
   type PackFacts,
-  UsageError,
 } from "@evidence/core/internal";
-import {
-  type ChangeWithTexts,
-  changeSince,
-  ciCommits,
-  ciOf,
-  forgeLinks,
-  pathFrom,
-  proposedHead,
-  pullRequestHead,
-  textsSince,
-} from "@evidence/host";
+import { changeSince, ciCommits, ciOf, forgeLinks, pathFrom, proposedHead, pullRequestHead } from "@evidence/host";
 import type { RenderContext } from "@evidence/report";
 import type { Plan } from "./plan";
 import type { Resolved } from "./resolve";
-import { withSyntax } from "./syntax";
+import { otherCommitOf, shownTexts, unlessRefused, withLines } from "./shown-change";
 import { blamesTestEdits, testEditsOf } from "./test-edits";
 
 export interface Surroundings {
@@ -43,14 +33,18 @@ export function surroundingsOf(
   baselineOrigin: string | undefined,
 ): Surroundings {
   const named = resolved.baseline;
-  const texts = once(() => unlessRefused(() => textsOf(plan, resolved)));
+  // Reports that someone judges by hand may have nothing to do with the checkout that they lie in.
+  const isOfCheckout = plan.command === "run" || resolved.patch || plan.options.base !== undefined || ciOf(plan.env);
+  const texts = once(async () => (isOfCheckout ? shownTexts(plan, resolved) : undefined));
   const change = once(async (): Promise<Change | undefined> => {
     const judged = changeFor(facts, context);
     const hasLines = [facts.coverage, facts.mutation].some((evidence) => evidence?.state === "read");
     const read = hasLines && !judged?.syntax?.lines && (await texts());
-    // A pack's own change is not this checkout's.
-    if (!read || (judged && (judged.base !== read.change.base || judged.head !== read.change.head))) return judged;
-    return unlessRefused(() => withSyntax(read, resolved.project, new Set(["lines"])));
+    if (!read) return judged;
+    const isOfRun = judged
+      ? digestOfChange(judged) === digestOfChange(read.change)
+      : !otherCommitOf(facts, read.change, plan);
+    return (isOfRun && (await withLines(read, resolved))) || judged;
   });
   return {
     async story(judgements) {
@@ -65,26 +59,6 @@ export function surroundingsOf(
     },
     forge: once(async () => ({ checkout: await checkoutOf(plan, resolved), links: linksOf(plan, resolved) })),
   };
-}
-
-/** What is only shown is left out if git cannot give it. */
-async function unlessRefused<T>(read: () => Promise<T | undefined>): Promise<T | undefined> {
-  try {
-    return await read();
-  } catch (error) {
-    if (error instanceof UsageError) return undefined;
-    throw error;
-  }
-}
-
-/** Reports that someone judges by hand may have nothing to do with the checkout that they lie in. */
-async function textsOf(plan: Plan, { patch, base, project }: Resolved): Promise<ChangeWithTexts | undefined> {
-  if (patch) return patch();
-  if (plan.command !== "run" && plan.options.base === undefined && !ciOf(plan.env)) return undefined;
-  const found = base();
-  return found.commit === null
-    ? undefined
-    : textsSince(project, found.commit, (path) => plan.ledger.isOurs(path), found.others);
 }
 
 function missingBase({ base, checks, patch }: Resolved): RenderContext["missingBase"] {

@@ -4,11 +4,12 @@ import { type ChangedFile, type GateExplanation, type Judgement, oneEndsTheOther
 import { type ChangeWithTexts, pathFrom, selector } from "@evidence/host";
 import type { RenderContext, TestEdit } from "@evidence/report";
 import type { Resolved } from "./resolve";
+import { mayHoldSecret } from "./source-digests";
 
 type Offender = GateExplanation["offenders"]["listed"][number];
 
 /** The gates on weakened tests, and the checks that name the tests which failed in their old form. */
-const gatesOnEdits = ({ verdict, gates }: Judgement, alsoChecks: readonly string[] = []) =>
+const gatesOnEdits = ({ verdict, gates }: Judgement, alsoChecks: readonly string[]) =>
   gates.filter(({ id, offenders: { listed }, stopped_by }, index) => {
     const { metric = "" } = verdict.gates[index] ?? {};
     const isOfOldTests = metric.startsWith("check.") && (listed[0]?.kind === "test" || alsoChecks.includes(id));
@@ -32,7 +33,7 @@ export function testEditsOf(
     const edits = change.files.flatMap((file) => {
       const own = listed.filter((one) => one.file && oneEndsTheOther(one.file, file.old_path ?? file.path));
       const isTest = own.length > 0 || isOldFile(pathFrom(cwd, resolve(project.cwd, file.path)));
-      const versions = isTest && versionsOf(file);
+      const versions = isTest && !mayHoldSecret(file.path) && versionsOf(file);
       return versions ? editsIn(file, versions.before(), versions.after(), own) : [];
     });
     return edits.sort((a, b) => b.rank - a.rank).map(({ rank: _, ...edit }) => edit);

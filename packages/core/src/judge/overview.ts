@@ -25,7 +25,7 @@ export interface Coverage {
 
 export interface Overview {
   coverage: Coverage;
-  /** The changed files that have lines to cover, the least covered first. Undefined if that cannot be told. */
+  /** The changed files that have lines to cover, the least covered first. Undefined if there is no change, or that cannot be told. */
   changed?: (Coverage & { path: string; lines: Tally })[];
   uncovered?: Offenders;
   /** Those of the change, if there is one. `checks` are the `mutate` checks that made them. */
@@ -59,7 +59,7 @@ export function overviewOf(
     .sort((a, b) => b.uncovered.length - a.uncovered.length || b.coverable - a.coverable);
   return {
     coverage: { now: totalOf(now), before: totalOf(before) },
-    changed: changed?.map(({ path, coverable, uncovered }) => ({
+    changed: (run.change?.recorded.files.length ? changed : undefined)?.map(({ path, coverable, uncovered }) => ({
       path,
       lines: { covered: coverable - uncovered.length, total: coverable },
       now: now.get(path),

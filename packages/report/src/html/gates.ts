@@ -47,7 +47,7 @@ export function gatesSection(judgements: readonly Judgement[], contents: Content
     aside: only && changeOf(only.verdict),
     body: judgements.map((judgement) => {
       const { verdict } = judgement;
-      const aside = present([outcomeOf(verdict), changeOf(verdict)]).join(" · ");
+      const aside = present([outcomeOf(judgement), changeOf(verdict)]).join(" · ");
       return h`${!only && h`<h3>${verdict.policy.id} <span class="muted">${aside}</span></h3>`}
 ${verdict.error && h`<div class="card padded errored">${note(errorLines(verdict.error))}</div>`}
 ${gateTable(judgement, contents)}`;

@@ -43,7 +43,7 @@ export function banner(
   figures: Content,
 ): Markup {
   const result = overallResult(judgements);
-  const outcomes = judgements.map(({ verdict }) => h`<li><b>${verdict.policy.id}</b>: ${outcomeOf(verdict)}</li>`);
+  const outcomes = judgements.map((one) => h`<li><b>${one.verdict.policy.id}</b>: ${outcomeOf(one)}</li>`);
   return h`<header class="${result}"><div class="banner">
 <div class="verdict"><span class="mark" aria-hidden="true"></span><div>
 <p class="run">${titleOf(judgements)}</p>

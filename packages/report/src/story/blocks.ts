@@ -1,4 +1,5 @@
 // What the story is made of. The comment and the terminal each print these, and decide nothing else.
+import { sum } from "@evidence/core/internal";
 import type { Standing } from "../wording/gates";
 import { decimal } from "../wording/numbers";
 import type { Spot } from "../wording/spots";
@@ -36,9 +37,21 @@ export interface Detail {
   lines: number;
   /** Of the gates that do not hold: how many are shown before the rest are folded. */
   gates: number;
+  /** The rows of one screen. A taller story shows fewer entries of each list. */
+  rows?: number;
   /** Only what it takes to name each such gate. */
   isBare?: boolean;
 }
+
+/** About how many rows they take, with every fold closed. */
+export const heightOf = (blocks: readonly Block[] = []): number =>
+  sum(
+    blocks.map((block) => {
+      if (block.kind === "list") return sum(block.items.map((item) => 1 + heightOf(item.blocks)));
+      if (block.kind === "table") return 1 + block.rows.length;
+      return "lines" in block ? block.lines.length : 1;
+    }),
+  );
 
 type Optional<T> = T | false | 0 | "" | null | undefined;
 

@@ -98,7 +98,15 @@ export function figures(judgements: readonly Judgement[], overview: Overview | u
   const components = (judgements.find(({ components }) => components)?.components ?? []).toSorted(
     (a, b) => b.failing - a.failing || Number(a.carried) - Number(b.carried),
   );
-  const tables = [firstOf(components, detail, componentTable), firstOf(overview?.changed ?? [], detail, fileTable)];
+  const files = firstOf(overview?.changed ?? [], detail, fileTable);
+  const summary = counted(overview?.changed?.length ?? 0, "changed file");
+  const tables: Section[] =
+    components.length > 0
+      ? [
+          firstOf(components, detail, componentTable),
+          files.length > 0 && detail.folded > 0 ? [{ kind: "fold", summary, blocks: files }] : [],
+        ]
+      : [files];
   const counts = [testLine, knownLine].flatMap((lineOf) => ofPolicies(judgements, lineOf));
   return [lines(...counts, ...(ofRun ?? [])), ...(detail.shown > 0 ? tables : [])];
 }

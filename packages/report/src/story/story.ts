@@ -6,7 +6,7 @@ import { errorLines, unmet } from "../wording/gates";
 import { counted, decimal } from "../wording/numbers";
 import { outcomeParts, overallResult } from "../wording/summary";
 import { oneLine } from "../wording/text";
-import { type Detail, lines, type Section } from "./blocks";
+import { type Detail, heightOf, lines, type Section } from "./blocks";
 import { figures } from "./figures";
 import {
   countOf,
@@ -33,7 +33,18 @@ export interface Story {
   rest: Section[];
 }
 
+const LEAST_SHOWN = 2;
+
 export function storyOf(judgements: readonly Judgement[], context: RenderContext, detail: Detail): Story {
+  const story = told(judgements, context, detail);
+  const { shown, rows = Number.POSITIVE_INFINITY } = detail;
+  const fits = heightOf([...story.asks, ...story.problems.flat(), ...story.rest.flat()]) <= rows;
+  return fits || shown <= LEAST_SHOWN
+    ? story
+    : storyOf(judgements, context, { ...detail, shown: Math.ceil(shown / 2) });
+}
+
+function told(judgements: readonly Judgement[], context: RenderContext, detail: Detail): Story {
   const all = namedGates(judgements, context);
   const stopped = unmet(all).filter(({ stopped_by }) => stopped_by);
   const open = unmet(all).filter(({ stopped_by }) => !stopped_by);
@@ -64,10 +75,7 @@ export function storyOf(judgements: readonly Judgement[], context: RenderContext
   ];
   return {
     result: overallResult(judgements),
-    outcomes: judgements.map(({ verdict, gates }) => ({
-      policy: oneLine(verdict.policy.id),
-      parts: outcomeParts(verdict, gates),
-    })),
+    outcomes: judgements.map((one) => ({ policy: oneLine(one.verdict.policy.id), parts: outcomeParts(one) })),
     asks: asksOf(judgements, blocking, context),
     problems: problems.filter(({ length }) => length > 0),
     rest: rest.filter(({ length }) => length > 0),

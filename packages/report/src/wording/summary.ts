@@ -34,10 +34,9 @@ const ENDINGS: Record<GateStatus, string> = {
 };
 
 /** `2 of 5 gates failed, 1 warning`. */
-export const outcomeOf = (verdict: Verdict, explanations: Judgement["gates"] = []): string =>
-  outcomeParts(verdict, explanations).join(", ");
+export const outcomeOf = (judgement: Judgement): string => outcomeParts(judgement).join(", ");
 
-export function outcomeParts(verdict: Verdict, explanations: Judgement["gates"]): string[] {
+export function outcomeParts({ verdict, gates: explanations }: Judgement): string[] {
   const { error, gates, waivers = [] } = verdict;
   if (lacksExitCode(verdict)) return ["no gate failed, but the runner's exit code is missing"];
   if (error) return ["the run could not be judged"];
@@ -66,7 +65,7 @@ export function outcomeParts(verdict: Verdict, explanations: Judgement["gates"])
 
 /** The result of every policy, to follow the word for the overall result. */
 export const outcomesOf = (judgements: readonly Judgement[]): string =>
-  judgements.map(({ verdict, gates }) => `${oneLine(verdict.policy.id)}: ${outcomeOf(verdict, gates)}`).join("; ");
+  judgements.map((one) => `${oneLine(one.verdict.policy.id)}: ${outcomeOf(one)}`).join("; ");
 
 export const CHANGES = [
   { key: "new_failures", one: "new failure", many: "new failures" },
