@@ -70,7 +70,7 @@ describe("terminal", () => {
       ✓ 1 gate holds: some-ran
 
       For whoever runs the checks: Supply what is missing, as what could not be checked never passes.
-      For the author: Fix \`green\`, \`no-regressions\`, \`coverage-holds\`.
+      For the author: Fix what \`green\`, \`no-regressions\`, \`coverage-holds\` found.
 
       ERRORED  release: 1 of 6 gates could not be judged, 3 failed, 1 warning, 1 test waived
       "

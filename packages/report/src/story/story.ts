@@ -111,7 +111,7 @@ function asksOf(judgements: readonly Judgement[], blocking: readonly NamedGate[]
         { label: "For whoever runs the checks:" },
         "Supply what is missing, as what could not be checked never passes.",
       ],
-      failed.length > 0 && [{ label: "For the author:" }, `Fix ${namesOf(failed)}.`],
+      failed.length > 0 && [{ label: "For the author:" }, `Fix what ${namesOf(failed)} found.`],
       review && [{ label: "For a reviewer:" }, review],
     ),
     ...(how ? [{ kind: "quote" as const, lines: [how.line], language: "command" as const }] : []),
