@@ -10,8 +10,11 @@ const outputOf = (format, text) => {
 
 const tagsIn = (page) => page.match(/<\/?[a-z!][^\s>]*/gi);
 
-/** Code and line breaks vary with the text; all else is structure. */
-const structureOf = (text) => tagsIn(rendered(text)).filter((tag) => !/code|br|pre/.test(tag));
+/** Code, line breaks and which entries are folded vary with the text; all else is structure. */
+const structureOf = (text) =>
+  tagsIn(rendered(text))
+    .filter((tag) => !/code|br|pre/.test(tag))
+    .sort();
 
 const CHECKS = {
   terminal: (output) => expect(workflowCommands(output)).toEqual([]),
