@@ -30,7 +30,7 @@ export function withArgs(call: Call, ...more: string[]): Call {
   return { ...call, args: call.args.toSpliced(end < 0 ? call.args.length : end, 0, ...more) };
 }
 
-const isFlag = (arg: string, flags: readonly string[]) => flags.includes(arg.replace(/=.*/s, ""));
+const isFlag = (arg: string, flags: readonly string[]) => flags.includes(arg.replace(/^["']|=.*/gs, ""));
 
 export const hasFlag = (words: readonly string[], ...flags: string[]): boolean =>
   words.some((arg) => isFlag(arg, flags));
