@@ -208,8 +208,6 @@ const RUNNERS = {
         jacoco.toolVersion = 'debian'
         tasks.withType(JavaCompile) { options.release = 11 }\n`,
     }),
-    // It starts too slowly for four more runs in 30 s on every machine.
-    fewestRepeats: 2,
   },
   RSpec: {
     needs: "rspec --version",
@@ -272,7 +270,8 @@ describe.each(Object.entries(RUNNERS))("%s", (_, runner) => {
     writeFiles(cwd, runner.added);
     const [added, asked] = await judged("new:2");
     expect(added, asked).toMatchObject({ code: 4, steady, odd: 1 });
-    expect(added.new).toBeGreaterThanOrEqual(runner.fewestRepeats ?? 5);
+    // A slow machine may run out of time, and then says so.
+    expect(added.new).toBeGreaterThanOrEqual(Number(/new tests ran (\d) of 5 times/.exec(asked)?.[1] ?? 5));
     expect(asked).toContain("no-new-flaky-tests");
     expect(git(cwd, "status", "--porcelain")).not.toMatch(/^ M| g$/m);
   });

@@ -134,7 +134,7 @@ describe("retry", () => {
     expect(await run(cwd)).toMatchObject({ code: 0, gates: { lines: { actual: 2 } } });
     expect(textAt(cwd, "r/junit.xml")).toBe(junit(FAILS));
     expect(readdirSync(join(cwd, ".evidence/attempts/test"))).toEqual(["1", "2"]);
-    expect(inPack(cwd, "reports/.evidence/attempts/test/2/r/junit.xml")).toBe(junit(PASSES));
+    expect(inPack(cwd, "reports/.evidence/attempts/test/2/junit.xml")).toBe(junit(PASSES));
     expect(inPack(cwd, "checks/logs/test.log")).toContain("attempt 2: sh runner.sh");
     const [{ files }] = JSON.parse(inPack(cwd, "reports/evidence-index.json")).reports.filter(
       ({ kind }) => kind === "tests",

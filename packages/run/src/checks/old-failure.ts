@@ -33,7 +33,7 @@ async function baseThatFailsAlike(now: Outcome, task: Task, check: Check, contex
   if (dependencies.length > 0) return undefined;
   context.say(`${check.id}: trying it on the base`);
   return withScratch(async (scratch) => {
-    const onBase = { ...context, ...copyTree(context, scratch, { commit, differing }), say() {} };
+    const onBase = { ...context, ...copyTree(context, scratch, { commit, differing }), newTests: undefined, say() {} };
     for (const build of commandsFor(check.needs, context.checks)) await build.run(build, onBase);
     const before = await task.run(check, onBase);
     const saidBefore = linesOf(before, onBase);

@@ -2,7 +2,7 @@
 import { constants, copyFileSync, mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { groupedBy, hasRun, isFailing, isRunError, oneEndsTheOther } from "@evidence/core/internal";
-import { type Duration, KeptOutput } from "@evidence/host";
+import { type Duration, isInside, KeptOutput, parseGlob, upwardsFrom } from "@evidence/host";
 import {
   fileOf,
   keepAttachments,
@@ -126,7 +126,10 @@ export class Attempts {
   private copied(reports: readonly ReportFile[], number: number): ReportFile[] {
     const { cwd, scratch } = this.context;
     keepAttachments(reports, scratch);
-    return copyReports(reports, join(cwd, ATTEMPTS_FOLDER, this.check.id, String(number)), cwd);
+    const globs = this.command.reports.map((pattern) => parseGlob(pattern, cwd));
+    const roots = globs.map(({ root, depth }) => (depth > 0 ? root : dirname(root)));
+    const common = upwardsFrom(roots[0] ?? cwd).find((folder) => roots.every((root) => isInside(root, folder)));
+    return copyReports(reports, join(cwd, ATTEMPTS_FOLDER, this.check.id, String(number)), common ?? cwd);
   }
 
   private save(reports: readonly ReportFile[], copies: readonly ReportFile[]): void {

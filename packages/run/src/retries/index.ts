@@ -2,6 +2,7 @@
 import { firstFew, isFailing, titleOf } from "@evidence/core/internal";
 import { keepsFailing, missesThreshold } from "@evidence/import";
 import type { Check, CheckContext, Outcome } from "../check";
+import { MAX_RETRIED_TESTS } from "../limits";
 import { withoutDetail } from "../run-command";
 import { type Attempt, Attempts, type Command, hasFailures } from "./attempts";
 import { filterOf } from "./filter";
@@ -36,8 +37,9 @@ export async function runWithRetries(
   return {
     ...ending,
     reason:
-      [ending.reason, ...notes, note, flaky.length > 0 && `flaky: ${firstFew(names)}`].filter(Boolean).join("; ") ||
-      undefined,
+      [ending.reason, ...notes, note, flaky.length > 0 && `flaky: ${firstFew(names, MAX_RETRIED_TESTS)}`]
+        .filter(Boolean)
+        .join("; ") || undefined,
     supplied: [...new Set(written.reports.map(({ format }) => format.kind))],
     // Without the time that a baseline took to make.
     duration_ms: attempts.ms,

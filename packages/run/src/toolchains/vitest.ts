@@ -47,19 +47,18 @@ export const vitest: Tool = {
   },
 
   only(given, { tests }) {
-    const thresholds = given.args.flatMap((arg) => /^--coverage\.thresholds[\w.]*/.exec(arg) ?? []);
+    const thresholds = (...names: string[]) => names.map((name) => `--coverage.thresholds.${name}`);
     const { args } = withoutOptions(
-      withoutFlags(given, "--run", "--passWithNoTests"),
-      "-t",
-      "--testNamePattern",
-      "--shard",
+      withoutFlags(given, "--run", "--passWithNoTests", ...thresholds("100", "perFile", "autoUpdate")),
+      ...["-t", "--testNamePattern", "--shard", "--coverage.thresholds"],
+      ...thresholds("lines", "branches", "functions", "statements"),
     );
-    const rest = args.filter(
-      (arg, at) =>
-        (at > 0 || !/^(run|watch|dev)$/.test(arg)) &&
-        !hasFlag([arg], ...thresholds) &&
-        !(thresholds.includes(args[at - 1] ?? "") && !arg.startsWith("-")),
-    );
+    const rest = args
+      .filter((arg, at) => at > 0 || !/^(run|watch|dev)$/.test(arg))
+      // Some versions refuse the short form beside one with a dot.
+      .map((arg) =>
+        arg.replace(/^--coverage(?==|$)/, "--coverage.enabled").replace(/^--no-coverage$/, "--coverage.enabled=false"),
+      );
     const start = rest[0] === "related" ? [] : ["run", ...(mayChooseTests(rest) ? [] : filesOf(tests))];
     const flags = [literal(`--testNamePattern=${fullTitles(tests)}`), "--passWithNoTests", "--coverage.thresholds=0"];
     return withArgs({ ...given, args: [...start, ...rest] }, ...flags);
