@@ -4,7 +4,7 @@ import { MAX_BRIEF_BYTES } from "./limits";
 import type { Output, RenderContext } from "./output";
 import { comparisonOf, errorLines, type Gate, gatesOf, notesOf, subjectOf, unmet } from "./wording/gates";
 import { code, fenced, fitted, prose } from "./wording/markdown-text";
-import { type Listing, nameOf, remainder, withListings } from "./wording/offenders";
+import { flakyIn, headingOf, type Listing, nameOf, remainder, withListings } from "./wording/offenders";
 import { causesFirst, quotedOffenders } from "./wording/quoted";
 import { outcomesOf, overallResult, RESULT_WORDS } from "./wording/summary";
 import { excerpt, inert, oneLine, present } from "./wording/text";
@@ -115,6 +115,7 @@ function render(judgements: readonly Judgement[], context: RenderContext): strin
       ...(gates.some(({ offenders }) => offenders.total > WHOLE.offenders) ? [UNLISTED] : []),
       ...sectionsOf(gates, blocked, level),
       ...(waiting.length > 0 ? [`Not run until a check that they need passes: ${firstFew(waiting)}.`] : []),
+      ...flakySection(judgements, level),
       ...waiverSection(judgements, level),
     ]);
   return fitted(LEVELS, brief, { bytes: maxLength, cutNotice: "More gates are left out here." });
@@ -156,6 +157,13 @@ function gateBlocks(gate: Gate & Listing, level: Level): string[] {
     gate.message && prose(oneLine(gate.message, 1000)),
     ...quoted(lines, level),
   ]);
+}
+
+function flakySection(judgements: readonly Judgement[], level: Level): string[] {
+  const flaky = flakyIn(judgements);
+  const lines = [...flaky.slice(0, asideOf(level)).map(headingOf), ...remainder(flaky.length, asideOf(level))];
+  const advice = "These both passed and failed. If you wrote one, or changed what it tests, find out why.";
+  return flaky.length > 0 && level.lines > 0 ? ["## Flaky tests", advice, fenced(lines)] : [];
 }
 
 function waiverSection(judgements: readonly Judgement[], level: Level): string[] {

@@ -2,8 +2,9 @@ import { canonicalHash, type Judgement, messageWithoutLines, stopsPass } from "@
 import { safeJson } from "./details";
 import type { Output, RenderContext } from "./output";
 import { gatesOf, unmet } from "./wording/gates";
-import { flakinessOf, reasonOf } from "./wording/offenders";
+import { flakinessOf, flakyIn, reasonOf } from "./wording/offenders";
 import { onForge, type Place, placesOf } from "./wording/places";
+import { onHead } from "./wording/spots";
 import { oneLine, present } from "./wording/text";
 
 /** Marks each entry as ours, so that the report is not read back as findings. */
@@ -19,7 +20,8 @@ export const gitlab = { name: "gitlab", render } as const satisfies Output;
 
 function render(judgements: readonly Judgement[], { checkout }: RenderContext = {}): string {
   const seen = new Map<string, number>();
-  const entries = onForge(placesOf(unmet(judgements.flatMap(gatesOf))), checkout).map((place) => {
+  const places = onForge(placesOf(unmet(judgements.flatMap(gatesOf))), checkout);
+  const entries = places.map((place) => {
     const { offender, gate, file, first = 1, last = first } = place;
     const flakiness = flakinessOf(offender);
     const name = flakiness ? `${offender.name} (${flakiness})` : offender.name;
@@ -35,6 +37,20 @@ function render(judgements: readonly Judgement[], { checkout }: RenderContext = 
       location: { path: file.replace(/^(\.\/)+/, ""), lines: { begin: first, end: last } },
     };
   });
+  const named = new Set(places.map(({ offender }) => offender.id));
+  for (const { id, name, file, line = 1 } of flakyIn(judgements).filter(({ id }) => !named.has(id))) {
+    // An entry must have a file, and some formats give none.
+    const place = file ? onHead(checkout)({ file, ranges: [{ first: line, last: line }], origin: "run" }) : undefined;
+    const begin = place?.ranges[0]?.first ?? 1;
+    entries.push({
+      engine_name: ENGINE_NAME,
+      check_name: "flaky test",
+      description: oneLine(`${name}: it both passed and failed`),
+      fingerprint: canonicalHash(["flaky", id]),
+      severity: "minor",
+      location: { path: place?.file ?? "evidence.checks.yaml", lines: { begin, end: begin } },
+    });
+  }
   return entries.length > 0 ? safeJson(entries) : EMPTY_REPORT;
 }
 

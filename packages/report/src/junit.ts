@@ -2,7 +2,7 @@ import type { Judgement } from "@evidence/core/internal";
 import type { Output, RenderContext } from "./output";
 import { approvalLines, howToApproveLines } from "./wording/approval";
 import { comparisonOf, errorLines, type Gate, gatesOf, notesOf, type Standing, subjectOf } from "./wording/gates";
-import { firstOf, offenderLines } from "./wording/offenders";
+import { firstOf, flakyIn, headingOf, offenderLines } from "./wording/offenders";
 import { changeOf } from "./wording/summary";
 import { present } from "./wording/text";
 import { coveredBy, waiverLineOf, waiversOf } from "./wording/waivers";
@@ -71,12 +71,13 @@ function suiteOf(judgement: Judgement, howToApprove: string[]): JunitSuite {
     waiverLineOf(waiver),
     ...coveredBy(waiver, LISTED).map((line) => `  ${line}`),
   ]);
+  const flakyLines = flakyIn([judgement]).map((test) => `Flaky: ${headingOf(test)}`);
   return {
     name: policy.id,
     cases: casesOf(judgement, howToApprove),
     // The JUnit schema's timestamp has no fraction and no zone.
     timestamp: evaluated_at.slice(0, 19),
     properties: { "evidence.policy": policy.id, "evidence.result": result },
-    output: present([changeOf(judgement.verdict), ...waiverLines, ...approvalLines(judgement.verdict)]),
+    output: present([changeOf(judgement.verdict), ...flakyLines, ...waiverLines, ...approvalLines(judgement.verdict)]),
   };
 }

@@ -177,6 +177,24 @@ describe("retry", () => {
     expect((await run(cwd)).gates.known.actual).toBe(1);
   });
 
+  test("every output names it", async () => {
+    const cwd = scripted([
+      { wobbly: "fail", b: "fail" },
+      { wobbly: "pass", b: "fail" },
+    ]);
+    const formats = ["markdown", "github", "junit", "html", "details", "correction", "gitlab"];
+    const { stdout } = await evidence(["run", ...formats.flatMap((name) => ["--report", `${name}=out/${name}`])], {
+      cwd,
+    });
+    const texts = [...formats.map((name) => `out/${name}`), ".evidence/p.verdict.json"].map((path) => [
+      path,
+      textAt(cwd, path),
+    ]);
+    expect(
+      [...texts, ["terminal", stdout]].filter(([, text]) => !text.includes("wobbly")).map(([name]) => name),
+    ).toEqual([]);
+  });
+
   test("a check that needs it runs when the failure that is left is waived", async () => {
     const cwd = scripted([{ a: "fail", b: "fail" }, FAILS]);
     const waivers = [{ tests: ["s > b"], reason: "Old", until: "2999-01-01" }];

@@ -17,6 +17,7 @@ import type { JudgedGate } from "../gates/kind";
 import { gatesFor } from "../gates/per-component";
 import { type Circumstances, judgeGate } from "../gates/status";
 import { markStopped } from "../gates/stopped";
+import { flakyAfterRetries } from "../metrics/flaky-tests";
 import { flakyMarker } from "../metrics/history";
 import { changesOf } from "../metrics/test-changes";
 import { totalsOf, type WaivedRun } from "../metrics/waived-run";
@@ -126,6 +127,7 @@ function headOf(facts: PackFacts, policy: Policy, context: TimedContext, judged?
   const { evaluatedAt, baselineRecord: record, baseline, rules, owners, approvals = [] } = context;
   const components = componentsRecord(facts, judged?.components);
   const change = changeFor(facts, context);
+  const flaky = flakyAfterRetries(facts);
   const snapshot = facts.catalog;
   const needs = contextNeeds(policy, snapshot?.catalog);
   const history = needs.has("history") && historyRecord(context, judged);
@@ -156,6 +158,7 @@ function headOf(facts: PackFacts, policy: Policy, context: TimedContext, judged?
     ...(needs.has("owners") && owners && { owners: packed(owners) }),
     ...(rules && { rules }),
     ...(approvals.length > 0 && { approvals: [...approvals] }),
+    ...(flaky.length > 0 && { flaky }),
     error: null,
     waivers: policy.waivers?.length ? policy.waivers.map((waiver) => waiverVerdict(waiver, evaluatedAt)) : undefined,
   };

@@ -1,4 +1,8 @@
+import type { FlakyTest } from "../base/generated/verdict";
+import { labelledTitleOf, placeOf } from "../base/tests";
 import { plural } from "../base/text";
+import { checksOf } from "../facts/checks";
+import type { PackFacts } from "../facts/facts";
 import { historyOf } from "./history";
 import type { Metrics } from "./metric";
 import { metricOfTests } from "./of-tests";
@@ -30,3 +34,9 @@ export const HISTORY_METRICS: Metrics = {
     },
   ),
 };
+
+/** A retry may be why a run passes, so its verdict names these. */
+export function flakyAfterRetries(facts: PackFacts): FlakyTest[] {
+  const flaky = checksOf(facts).some(({ attempts }) => attempts) ? facts.tests.filter((test) => test.flaky) : [];
+  return flaky.slice(0, 100).map((test) => ({ id: test.id, name: labelledTitleOf(test), ...placeOf(test) }));
+}

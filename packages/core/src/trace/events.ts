@@ -46,6 +46,7 @@ function inputsOf({
   owners,
   rules,
   approvals,
+  flaky,
   masked,
 }: Verdict) {
   return {
@@ -62,6 +63,7 @@ function inputsOf({
     ...(owners && { owners }),
     ...(rules && { rules }),
     ...(approvals && { approvals }),
+    ...(flaky && { flaky }),
     ...(masked && { masked }),
   };
 }

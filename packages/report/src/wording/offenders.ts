@@ -1,4 +1,4 @@
-import { type Offender as JudgedOffender, type Offenders, shortId } from "@evidence/core/internal";
+import { type Offender as JudgedOffender, type Judgement, type Offenders, shortId } from "@evidence/core/internal";
 import { MAX_RANGES } from "../limits";
 import { counted, decimal } from "./numbers";
 import { type Spot, spotText } from "./spots";
@@ -42,6 +42,9 @@ export function flakinessOf(offender: Pick<Offender, "known_flaky" | "failing_si
 /** A finding's level, how its value moved against the baseline, and whether it is a flake. */
 export const asidesOf = (offender: Offender): string[] =>
   present([offender.level, offender.movement, flakinessOf(offender)]);
+
+export const flakyIn = (judgements: readonly Judgement[]): Offender[] =>
+  (judgements[0]?.verdict.flaky ?? []).map((test) => ({ kind: "test", ...test }));
 
 export const headingOf = (offender: Offender): string =>
   present([nameOf(offender), locationOf(offender), ...asidesOf(offender)]).join("  ");

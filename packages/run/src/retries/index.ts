@@ -1,8 +1,7 @@
 // `retry` and `repeat_new`: a command, the tests that it runs again, and the one outcome of it all.
-import { firstFew, isFailing, titleOf } from "@evidence/core/internal";
+import { isFailing, titleOf } from "@evidence/core/internal";
 import { keepsFailing, missesThreshold } from "@evidence/import";
 import type { Check, CheckContext, Outcome } from "../check";
-import { MAX_RETRIED_TESTS } from "../limits";
 import { withoutDetail } from "../run-command";
 import { type Attempt, Attempts, type Command, hasFailures } from "./attempts";
 import { filterOf } from "./filter";
@@ -28,18 +27,16 @@ export async function runWithRetries(
     hasFailures(first) && (first.ran.isCutShort || filter.mayHaveStopped(output) || missesThreshold(output));
   const setting = { id: check.id, attempts, filter, isPartial, context };
 
-  const notes = [await retryFailed(check.retry, setting)];
+  const unretried = await retryFailed(check.retry, setting);
   const { note, broken } = await repeatNew(check, setting);
   const ending = broken ? endingOf(broken) : endingOfAll(attempts, isPartial);
   const flaky = attempts.tests().filter((runs) => runs.some(isFailing) && !keepsFailing(runs));
-  const names = flaky.map(([test]) => `\`${titleOf({ ...test })}\``);
+  for (const [test] of flaky) context.say(context.mask(`${check.id}: flaky: \`${titleOf({ ...test })}\``));
   const written = attempts.written();
   return {
     ...ending,
-    reason:
-      [ending.reason, ...notes, note, flaky.length > 0 && `flaky: ${firstFew(names, MAX_RETRIED_TESTS)}`]
-        .filter(Boolean)
-        .join("; ") || undefined,
+    reason: [ending.reason, unretried, note].filter(Boolean).join("; ") || undefined,
+    attempts: attempts.next > 2 ? attempts.next - 1 : undefined,
     supplied: [...new Set(written.reports.map(({ format }) => format.kind))],
     // Without the time that a baseline took to make.
     duration_ms: attempts.ms,
