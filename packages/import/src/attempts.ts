@@ -5,13 +5,6 @@ import { digestOfName, forEachKey, groupedBy, hasRun, isFailing, Matcher, titleO
 import type { ReportFile } from "./read-file";
 import { describeAttempt, type ImportedTest, isFlaky } from "./tests/describe";
 
-/** Marks the reports of a check's second attempt, and of each after it. */
-export interface LaterAttempt {
-  number: number;
-  /** Set if it had a filter: the `nameKeyOf` each test that it was for. */
-  only?: ReadonlySet<number>;
-}
-
 /** One test as each attempt gave it, oldest first. Only the first may be skipped. */
 export type TestRuns = [ImportedTest, ...ImportedTest[]];
 

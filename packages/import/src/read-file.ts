@@ -2,7 +2,6 @@ import { statSync } from "node:fs";
 import { basename, extname } from "node:path";
 import { isRecord, isStackOverflow, tryJson } from "@evidence/core/internal";
 import { isOurJson, isOurJunit, isOurPage } from "@evidence/host";
-import type { LaterAttempt } from "./attempts";
 import { FORMATS, type Format } from "./formats";
 import { isOurCodeQuality } from "./formats/code-quality";
 import { unpackedBytes } from "./inputs/archives";
@@ -32,6 +31,13 @@ export interface ReportFile extends Candidate {
   writtenAt?: string;
   attempt?: LaterAttempt;
   owner?: ReportOwner;
+}
+
+/** Marks the reports of a check's second attempt, and of each after it. */
+interface LaterAttempt {
+  number: number;
+  /** Set if it had a filter: the `nameKeyOf` each test that it was for. */
+  only?: ReadonlySet<number>;
 }
 
 /** The component that a report belongs to. */

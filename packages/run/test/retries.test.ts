@@ -6,7 +6,7 @@ import { describe, expect, test, vi } from "vitest";
 import { parse } from "yaml";
 import { evidence, writeFiles } from "../../../test/support/cli";
 import { committed } from "../../../test/support/git";
-import { judged, shop, TEST } from "./shop";
+import { judged, OLD_TESTS, shop, TEST } from "./shop";
 import { inPack, project, run, textAt } from "./support";
 
 const RESULTS = { pass: "", fail: "<failure message='no'/>", skip: "<skipped/>" };
@@ -214,6 +214,12 @@ describe("retry", () => {
     const wobbly = "costs grep -qx 5 price && { test -e seen || { touch seen; false; }; }\n";
     const cwd = shop([{ ...TEST, retry: 1 }], { "test/price.t": wobbly });
     expect(await judged(writeFiles(cwd, { price: "6\n" }))).toMatchObject({ code: 1, gates: { new: { actual: 1 } } });
+  });
+
+  test("an old test that flakes in its old form needs no review", async () => {
+    const wobbly = "costs test -e seen || { touch seen; false; }\n";
+    const cwd = shop([TEST, { ...OLD_TESTS, retry: 1 }], { "test/price.t": wobbly });
+    expect((await judged(writeFiles(cwd, { "test/price.t": "costs true\n" }))).statuses["check.old"]).toBe("pass");
   });
 
   test("raising it in a change needs review", async () => {
