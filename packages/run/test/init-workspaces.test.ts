@@ -291,7 +291,7 @@ test("a real runner's packages are tried, told apart, skipped when carried, and 
     git(cwd, "checkout", "-q", ".");
     git(cwd, "clean", "-qfd");
     const stopping = JSON.parse(stdout)[0].gates.filter(({ status }) => status !== "pass");
-    return { code, ran: stderr.match(/^test-\w+(?=: \$)/gm), stopping: stopping.map(({ id }) => id) };
+    return { code, ran: [...new Set(stderr.match(/^test-\w+(?=: \$)/gm))], stopping: stopping.map(({ id }) => id) };
   }
   expect(await judged(source("cart", "return 1 + total"))).toEqual({
     code: 0,
