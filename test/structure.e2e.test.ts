@@ -41,6 +41,7 @@ const VIOLATIONS = [
   ["unlisted-host-folder", "packages/host/src/new/a.ts", "../git/a"],
   ["cli-layer-options", "packages/cli/src/options/a.ts", "../pipeline/a"],
   ["cli-layer-pipeline", "packages/cli/src/pipeline/a.ts", "../api/a"],
+  ["cli-layer-agents", "packages/cli/src/agents/a.ts", "../api/a"],
   ["cli-layer-api", "packages/cli/src/api/a.ts", "../commands/a"],
   ["unlisted-cli-folder", "packages/cli/src/new/a.ts", "../api/a"],
   ["assurance-apart", "packages/run/src/d.ts", "./assurance/a"],

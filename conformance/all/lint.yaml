@@ -56,3 +56,22 @@ cases:
     pins: Blocking gates that no value satisfies together are a warning.
     gates: [{metric: totals.tests, min: 5}, {metric: totals.tests, max: 4}]
     expect: {exit: 0, warnings: [policy.contradiction]}
+  - id: lint-components
+    tier: edge
+    pins: A circle, an unknown component and a report that two components claim are errors, each at its line.
+    policies:
+      - |
+        policy: shop
+        components:
+          core: {paths: "*.yaml", reports: "reports/**", depends_on: [web]}
+          web: {paths: "*.yaml", depends_on: [core]}
+          api: {paths: "*.yaml", depends_on: [cor]}
+          cli: {paths: "*.yaml", reports: "reports/cli/**"}
+        gates:
+          - {id: green, metric: totals.failed, max: 0}
+    expect: {exit: 1, errors: [policy.component_cycle, policy.unknown_component, policy.report_claimed_twice], lines: [4, 5, 6]}
+  - id: lint-component-without-files
+    tier: edge
+    pins: A component whose paths match no file is an error.
+    policies: [{components: {web: {paths: "packages/web/**"}}, gates: [{metric: totals.failed, max: 0}]}]
+    expect: {exit: 1, errors: [policy.component_empty]}

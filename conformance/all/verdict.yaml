@@ -214,6 +214,11 @@ cases:
             "sha256": "55a2c4dabbdd641e56e0ce28262e1d43b8fff7534ced8580f39ba573eca56f2c"}]}
     gates: [{metric: totals.failed, max: 0, expect: pass}]
     expect: {exit: 3, error: verdict.exit_code_missing}
+  - id: component-missing
+    tier: edge
+    pins: A component that must report, has no results and cannot be carried errors the verdict.
+    policies: [{components: {web: {paths: "*.yaml", reports: "reports/web/**"}}, gates: [{metric: totals.failed, max: 0}]}]
+    expect: {exit: 3, error: verdict.component_missing}
   - id: no-exit-code-needed
     tier: edge
     pins: With no exit code a fail stays a fail, and a policy that gates on unconfirmed reports decides for itself.

@@ -175,7 +175,7 @@ describe("fix.patch", () => {
     );
     const job = Object.values(parse(textAt(ROOT, "ci/gitlab.yml"))).find(({ artifacts }) => artifacts?.expose_as);
     expect(upload.with.path).toMatch(/^!.*\/\*\*\/fix\.patch\*$/m);
-    expect(job.artifacts.exclude).toEqual(job.artifacts.paths.map((path) => `${path}**/fix.patch*`));
+    expect(job.artifacts.exclude).toEqual([`${job.artifacts.paths[0]}**/fix.patch*`]);
   });
 });
 

@@ -23,8 +23,9 @@ const RECORD = "map<string, dyn>";
 const words = (text: string) => text.split(" ");
 
 const FIELDS = {
+  // Not `owners`, beside which many producers' own `owner` would look like a slip.
   test: words(
-    "id test evidence status steps definition duration_ms attempts flaky tags requirements params_hash external_id environment name suite file line labels report baseline history component owners",
+    "id test evidence status steps definition duration_ms attempts flaky tags requirements params_hash external_id environment name suite file line labels report baseline history component",
   ),
   "test.history": words("runs commits failed_commits flaky_commits duration_ms"),
   step: words("id ordinal status kind duration_ms durable_id defect expected actual check postcondition"),
