@@ -78,6 +78,30 @@ describe("carrying", () => {
     expect(verdict.error.message).toContain(`\`core\` has no reports, and cannot be carried: ${why}`);
   });
 
+  test("a kind of report that a component lacks is carried, or missed if the change affects it", async () => {
+    const lint = { "r/core/l.sarif": sarif({ lint: [["x", "core/i.js", 1]] }) };
+    const gates = [GATES[0], { id: "found", metric: "findings.count", max: 1 }];
+    const cwd = writeFiles(await changedWeb({ ...lint, ...policy(gates) }), lint);
+    const carried = await partial(cwd);
+    expect([carried.code, carried.gates.tests.actual, carried.gates.found.actual]).toEqual([0, 3, 1]);
+    const { verdict } = await partial(writeFiles(cwd, { "core/i.js": "" }));
+    expect(verdict.error.message).toContain("`core` has no report of tests, as the base's run has");
+  });
+
+  test("what a carried report said of a file that has changed is dropped", async () => {
+    const listsAll = { "r/core/lcov.info": lcov({ "core/i.js": { 1: 1 }, "web/i.js": { 2: 1, 3: 0 } }) };
+    const cwd = writeFiles(await changedWeb(listsAll), { "r/web/lcov.info": lcov({ "web/i.js": { 1: 1, 2: 0 } }) });
+    expect((await partial(cwd)).gates["holds.web"].current).toBe(0.5);
+  });
+
+  test("what was carried does not count under a policy with other components", async () => {
+    const cwd = await changedWeb();
+    await partial(cwd, "--pack", "run.evidence");
+    const components = { core: { ...COMPONENTS.core, depends_on: "web" }, web: { paths: "web" } };
+    const { verdict } = await judged(writeFiles(cwd, policy([GATES[0]], components)), ["verdict", "run.evidence"]);
+    expect(verdict.error.message).toContain("`core` was carried under a policy with other `components`");
+  });
+
   test("a file that moves out of a component affects it", async () => {
     const cwd = await changedWeb({ "core/more.js": "moved();\n" });
     git(cwd, "mv", "core/more.js", "web/more.js");
@@ -109,7 +133,10 @@ describe("carrying", () => {
     const { gates } = await partial(await changedWeb(failing, ["verdict", "r", "--exit-code", "1"]));
     expect(gates["check.exit-code"].status).toBe("fail");
     const { verdict } = await partial(await changedWeb({}, ["verdict", "r"]));
-    expect(verdict.error.code).toBe("verdict.exit_code_missing");
+    expect(verdict.error).toMatchObject({
+      code: "verdict.exit_code_missing",
+      hint: expect.stringContaining("carried"),
+    });
   });
 
   test("it replays from its pack, and its receipt says what was carried", async () => {
@@ -214,6 +241,13 @@ describe("gates", () => {
     expect([gates["a.site"].error?.code, gates["b.site"].status]).toEqual(["verdict.empty_scope", "pass"]);
   });
 
+  test("another component's scan says nothing of this one", async () => {
+    const gate = { id: "n", metric: "findings.count", max: 0, per: "component" };
+    const own = await gatesOn([gate], { "r/core/l.sarif": sarif({ lint: [] }) });
+    expect([own.gates["n.core"].status, own.gates["n.web"].status]).toEqual(["pass", "errored"]);
+    expect((await gatesOn([gate], { "r/l.sarif": sarif({ lint: [] }) })).code).toBe(0);
+  });
+
   test("a new component has nothing to compare with", async () => {
     const cwd = writeFiles(await changedWeb(), {
       ...REPORTS,
@@ -280,6 +314,27 @@ describe("run", () => {
     expect([built.ran, built.verdict.components.carried.components]).toEqual([["build", "web"], ["core"]]);
     const tested = await ranAfter([check("core"), check("web", { needs: "core" })]);
     expect([tested.ran, tested.verdict.components]).toEqual([["core", "web"], { ran: ["core", "web"] }]);
+  });
+
+  test("a component whose check needs an affected one's is not carried, whatever `depends_on` says", async () => {
+    const { ran } = await ranAfter([
+      step("build", { component: "web" }),
+      check("core", { needs: "build" }),
+      check("web"),
+    ]);
+    expect(ran).toEqual(["build", "core", "web"]);
+  });
+
+  test("a component that a check edits is not carried", async () => {
+    const generate = { id: "generate", run: "test ! -e web/new.js || echo >> core/given.xml" };
+    const { verdict } = await ranAfter([generate, check("core"), check("web")]);
+    expect(verdict.error.message).toContain("a check edited core/given.xml");
+  });
+
+  test("`verdict` misses a component that only its check gave reports for", async () => {
+    const { cwd } = await ranAfter([check("core"), check("web")]);
+    const { verdict } = await judged(cwd, ["verdict", "r/web", "--exit-code", "0", "--base", "base"]);
+    expect(verdict.error.message).toContain("the policy does not say where its `reports` are");
   });
 
   test("what failed on the base runs again", async () => {
@@ -400,6 +455,12 @@ describe("lint", () => {
       "no components",
     ],
     [policy([{ id: "g", metric: "run.duration_ms", max: 1, per: "component" }]), [], "of the whole run"],
+    [
+      policy([{ id: "g", metric: "findings.count", where: "finding.component in ['', 'wbe']", max: 0 }]),
+      [],
+      "Did you mean `web`",
+    ],
+    [policy([{ id: "g", expr: "tests.exists(t, t.component == 'wbe')" }]), [], "policy.unknown_component"],
     [policy([GATES[1], { ...GATES[0], id: "holds.web" }]), [], "policy.duplicate_gate"],
     [{ "a.checks.yaml": "checks: [{id: a, run: a, component: wbe}]" }, ["a.checks.yaml"], "Did you mean `web`"],
   ])("%j is refused", async (files, args, says) => {

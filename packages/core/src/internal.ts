@@ -105,7 +105,7 @@ export * from "./earlier-releases/judgement";
 export * from "./earlier-releases/loop";
 export * from "./earlier-releases/replay";
 export * from "./facts/base-runs";
-export { checksCarried, partsOf } from "./facts/carried";
+export { checksCarried, kindsReported, partsOf } from "./facts/carried";
 export { addedLines, addsAnyOf, CHANGE, ChangeIndex, digestOfChange, lastUpTo } from "./facts/change";
 export { CHECKS, checksOf } from "./facts/checks";
 export { COMPONENTS, componentsOf } from "./facts/components";

@@ -6,6 +6,7 @@ import {
   type CheckRecord,
   CONTRACT,
   EVALUATOR,
+  getOrAdd,
   type Mask,
   maskStrings,
   type PackFacts,
@@ -79,8 +80,8 @@ export interface ImportedRun {
   summary: ImportSummary;
   /** The absolute paths of the reports and the exit codes. */
   inputFiles: string[];
-  /** The components that have a report, and the records of the checks. */
-  reported: { reports: ReadonlySet<string>; checks: readonly CheckRecord[] };
+  /** The kinds of report that each component has, and the records of the checks. */
+  reported: { reports: ReadonlyMap<string, ReadonlySet<string>>; checks: readonly CheckRecord[] };
   /** The same run, with the change that it was made for, more checks, and what is carried. */
   with(added: { change?: Change; checks?: readonly CheckRecord[]; components?: StoredComponents }): ImportedRun;
   /** The policies say which data files to load. */
@@ -180,7 +181,7 @@ async function importRun(checks: readonly RanCheck[], options: ImportOptions, re
     run: contents.run,
     summary,
     inputFiles,
-    reported: { reports: new Set(reports.flatMap(({ component }) => component ?? [])), checks: contents.checks },
+    reported: { reports: kindsByComponent(reports), checks: contents.checks },
     with: ({ change, checks = [], components }) =>
       runOf({ ...contents, change, components, checks: [...contents.checks, ...checks] }),
     facts: (policies = []) => factsOf(contents, policies),
@@ -198,6 +199,13 @@ async function importRun(checks: readonly RanCheck[], options: ImportOptions, re
   const run = maskStrings(runAndTests.run, mask, /^(run_id|started|ended)$/);
   const mutation = checks.flatMap((check) => check.mutation ?? []);
   return runOf({ ...runAndTests, run, checks: records, confirmed, mutation, change: undefined, coverage, mask });
+}
+
+function kindsByComponent(reports: readonly ReadReport[]): Map<string, Set<string>> {
+  const kinds = new Map<string, Set<string>>();
+  for (const { component, format } of reports)
+    if (component) getOrAdd(kinds, component, () => new Set()).add(format.kind);
+  return kinds;
 }
 
 type Additions = Pick<Contents, "snapshot" | "extras"> & { metrics: Run["metrics"] };

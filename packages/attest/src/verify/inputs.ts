@@ -138,12 +138,18 @@ async function checkRun(
   role: "pack" | "baseline",
   recorded: Pick<NonNullable<Verdict["baseline"]>, "sha256" | "record"> & Pick<Verdict["pack"], "run_id">,
   run: GivenRun | undefined,
-  { evaluator }: Verdict,
+  { evaluator, components }: Verdict,
   list: Checklist,
 ): Promise<void> {
   const described = (sha256: string | null) => (sha256 ? `sha256 ${sha256}` : "a directory or reports");
+  const hint =
+    role === "pack" && components
+      ? "A verdict with components replays from the pack that `--pack` wrote when it was judged."
+      : undefined;
   const mismatch = (wanted: string, found: string) =>
-    new VerifyError(`verify.${role}_mismatch`, `the verdict's ${role} is ${wanted}, and the one given is ${found}`);
+    new VerifyError(`verify.${role}_mismatch`, `the verdict's ${role} is ${wanted}, and the one given is ${found}`, {
+      hint,
+    });
   const flag = recorded.record ? "history" : role;
   if (!run) return list.skip(role, `the verdict's is ${described(recorded.sha256)}; --${flag} checks it`);
 

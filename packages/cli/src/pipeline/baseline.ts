@@ -109,10 +109,7 @@ export class Baselines {
   }
 
   /** The same run as `of` gives, but before the checks have run. @param isWorthMaking is given the base's tree. */
-  async toCarryFrom(
-    now: PackFacts,
-    isWorthMaking: (tree: string) => Promise<boolean>,
-  ): Promise<EarlierRun | { why: string }> {
+  async toCarryFrom(now: PackFacts, isWorthMaking: (tree: string) => boolean): Promise<EarlierRun | { why: string }> {
     const { named, history, checks, project, base } = this.sources;
     if (named) {
       const tree = componentsOf(named.facts)?.tree;
@@ -133,7 +130,7 @@ export class Baselines {
 
     const none = { why: "why" in recorded ? recorded.why : "" };
     const tree = project.treeOf(commit);
-    if (!checks || !this.digest || !tree || !this.isUsedOn(now) || !(await isWorthMaking(tree))) return none;
+    if (!checks || !this.digest || !tree || !this.isUsedOn(now) || !isWorthMaking(tree)) return none;
     const made = await this.runOn(checks, commit);
     return made instanceof UsageError ? none : at(commit, made.facts);
   }

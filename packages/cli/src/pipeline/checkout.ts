@@ -39,6 +39,12 @@ export class Checkout {
     return { ...state, changed: state.changed.filter((path) => !this.isRewritten(path)) };
   }
 
+  /** The absolute paths of the files that were as in the commit when the checks started, and no longer are. */
+  async editedByChecks(): Promise<string[]> {
+    const before = new Set(this.start?.changed);
+    return (await this.read(async () => true)).changed.filter((path) => !before.has(path) && !this.isRewritten(path));
+  }
+
   /** An untracked file counts, unless it is a report, one of ours, or one that a check made. */
   async state(): Promise<TreeState> {
     const { start } = this;

@@ -17,7 +17,8 @@ export const completingPacks =
     const files = new Map<string, unknown>();
     const own = componentsOf(COMPONENTS.unite(await readCopies(COMPONENTS, merged)));
     if (claimed.length === 0 && !own?.missing.length) return files;
-    const reports = new Set([...claimed, ...(own?.ran ?? [])]);
+    // A pack is all of its component's run.
+    const reports = new Map([...claimed, ...(own?.ran ?? [])].map((name) => [name, { has: () => true }]));
     const { components, checks = [] } = (await complete({ reports, checks: [] }, () => readPack(merged))) ?? {};
     if (components) files.set(COMPONENTS.path, components);
     if (checks.length > 0) files.set(CHECKS.path, { evidence_checks: 1, checks });

@@ -19,8 +19,8 @@ import type { ReportOwner } from "@evidence/import";
 
 /** What a run's own results say of components. */
 export interface Reported {
-  /** The components that have a report. */
-  reports: ReadonlySet<string>;
+  /** The kinds of report that each component has. */
+  reports: ReadonlyMap<string, Pick<ReadonlySet<string>, "has">>;
   checks: readonly CheckRecord[];
 }
 
@@ -31,7 +31,7 @@ export interface Completion {
   checks: CheckRecord[];
 }
 
-/** @param facts gives the run's own, and is asked only if something is to be carried. */
+/** @param facts gives the run's own. */
 export type Complete<Facts> = (own: Reported, facts: () => Promise<Facts>) => Promise<Completion | undefined>;
 
 export interface Monorepo {
@@ -43,8 +43,6 @@ export interface Monorepo {
 const folderOf = (glob: string) => splitGlob(normalizedGlob(glob)).base;
 
 export class Components extends ComponentMap {
-  readonly digest = canonicalHash(this.definitions);
-
   private constructor(
     definitions: ComponentMap["definitions"],
     private readonly cwd: string,
@@ -67,7 +65,7 @@ export class Components extends ComponentMap {
         if (canonicalHash(component) !== canonicalHash(definitions.get(name)))
           throw new UsageError(
             `the component \`${name}\` of \`${policy}\` is another in a later policy`,
-            "Define it alike in both, or judge by one policy at a time.",
+            "Define it alike in both.",
           );
     return definitions.size > 0 ? new Components(Object.fromEntries(definitions), cwd, root, errorFor) : undefined;
   }
@@ -102,30 +100,26 @@ export class Components extends ComponentMap {
     return this.definitions[name]?.reports !== undefined;
   }
 
-  /** The record of a run in which nothing is carried. */
-  recordOf(
-    ran: string[],
-    tree: string | null,
-    whyMissing: (name: string) => string,
-    gone: string[] = [],
-  ): StoredComponents {
-    const known = new Set([...ran, ...gone]);
-    const missing = this.names.filter((name) => this.expectsReports(name) && !known.has(name));
+  /** The record of a run, but for what is carried. @param missing by name, the rest of a sentence that says why. */
+  recordOf(ran: string[], missing: ReadonlyMap<string, string>, tree: string | null, gone: string[]): StoredComponents {
     return {
       evidence_components: 1,
-      definitions: this.digest,
+      definitions: this.digests(),
       tree,
       ran,
-      missing: missing.map((name) => ({ name, reason: whyMissing(name) })),
+      missing: [...missing].map(([name, reason]) => ({ name, reason })),
       ...(gone.length > 0 && { gone }),
     };
   }
 
   /** For a run that is only read, or is of another commit. With no component's report, it says nothing of them. */
-  asItIs(tree: string | null, gone?: string[]): Complete<unknown> {
+  asItIs(tree: string | null, gone: string[] = []): Complete<unknown> {
     return async (own) => {
       const ran = this.ranIn(own);
-      const components = this.recordOf(ran, tree, () => "the run is taken as it is", gone);
+      const absent = this.names.filter(
+        (name) => this.expectsReports(name) && !ran.includes(name) && !gone.includes(name),
+      );
+      const components = this.recordOf(ran, new Map(absent.map((name) => [name, "has no reports"])), tree, gone);
       return ran.length > 0 ? { components, checks: [] } : undefined;
     };
   }

@@ -1,7 +1,7 @@
 // The checks that need not run, as their component is carried or is gone.
 import { type CheckRecord, groupedBy, isFailing } from "@evidence/core/internal";
 import { type Check, type FinishedCheck, reportsOf, withoutChecksOf } from "@evidence/run";
-import { asCarried, carriedFrom, coversReports, type Donor } from "./carrying";
+import { asCarried, carriedFrom, coversReports, type Donor } from "./donor";
 
 export interface Skipping {
   /** Of those that are still to run. */
@@ -29,6 +29,15 @@ export function skipChecks(all: readonly Check[], donor: Donor, gone: readonly s
       .filter((name) => !donor.whyNot(name) && !unsteady.has(name) && donor.checksOf(name).every(isOwn(name))),
   );
 
+  // What a check needs, its component depends on, whether or not the policy says so.
+  const isStale = (id: string, seen = new Set<string>()): boolean => {
+    const { component, needs = [] } = byId.get(id) ?? {};
+    if (component === undefined || seen.has(id)) return false;
+    seen.add(id);
+    return donor.whyNot(component) !== undefined || needs.some((need) => isStale(need, seen));
+  };
+  for (const name of carried) if (ofComponent.get(name)?.some(({ id }) => isStale(id))) carried.delete(name);
+
   const standIns = new Map(checks.map((check) => [check, carried.has(check.component ?? "") && standIn(check, donor)]));
   const running = new Set<Check>();
   function run(check: Check | undefined): void {
@@ -55,6 +64,8 @@ export function skipChecks(all: readonly Check[], donor: Donor, gone: readonly s
 function standIn(check: Check, donor: Donor): CheckRecord | undefined {
   // These look only at what the change edits, and it edits nothing here.
   if (check.mutates || check.oldFiles) return passed(check, carriedFrom(donor));
+  // A claim costs next to nothing, and may look at any file.
+  if (check.command === undefined) return undefined;
   const earlier = donor.checksOf(check.component ?? "").find(({ id }) => id === check.id);
   if (!earlier || (earlier.outcome !== "pass" && !earlier.explained_by?.scans)) return undefined;
   // A command that had a secret masked in it is no match, and runs.

@@ -1,7 +1,8 @@
 // A policy's components: whose a file or a report is, and which of them a change affects.
 import type { Component } from "./generated/policy";
 import { GlobIndex, type PathTest, pathSelector } from "./glob";
-import { getOrAdd, once } from "./values";
+import { canonicalHash } from "./hash";
+import { getOrAdd, once, own } from "./values";
 
 export type Definitions = Readonly<Record<string, Component | undefined>>;
 
@@ -31,6 +32,15 @@ export class ComponentMap {
 
   constructor(readonly definitions: Definitions) {
     this.names = Object.keys(definitions);
+  }
+
+  readonly digests = once(() =>
+    Object.fromEntries(this.names.map((name) => [name, canonicalHash(this.definitions[name]).slice(0, 16)])),
+  );
+
+  /** Whether a run was made with these components, and perhaps with another policy's too. */
+  areAmong(digests: Readonly<Record<string, string | undefined>>): boolean {
+    return Object.entries(this.digests()).every(([name, digest]) => own(digests, name) === digest);
   }
 
   has(name: string): boolean {

@@ -5,7 +5,7 @@ import type { FailureIndex, FailureRow } from "../base/generated/failure-index";
 import type { Run } from "../base/generated/run";
 import { type Loaded, mapLoaded, type TestFacts } from "../base/pack";
 import { isFailing, STATUSES } from "../base/tests";
-import { byCodeUnit } from "../base/values";
+import { byCodeUnit, getOrAdd } from "../base/values";
 import { checksOf } from "./checks";
 import type { EvidenceKind, OfComponent } from "./kind";
 import { EVIDENCE_KINDS, type EvidenceFacts } from "./kinds";
@@ -27,40 +27,59 @@ function fileWith(kind: EvidenceKind<unknown, unknown>, all: readonly OfComponen
   return kind.entries && entries.length > 0 ? { [kind.versionKey]: 1, [kind.entries.key]: entries } : undefined;
 }
 
-/** @param origin the commit or the id of `source`. A test that was carried before keeps the run that it ran in. */
-export function partsOf(source: Source, names: ReadonlySet<string>, origin: string): CarriedParts {
-  const tests = source.tests.filter(isOf(names));
+/** The kinds of report that each component has in a run. */
+export function kindsReported(facts: Source): Map<string, Set<string>> {
+  const kinds = new Map<string, Set<string>>();
+  for (const { entries } of EVIDENCE_KINDS)
+    for (const { component } of entries?.of(facts) ?? [])
+      if (entries && typeof component === "string") getOrAdd(kinds, component, () => new Set()).add(entries.report);
+  return kinds;
+}
+
+/**
+ * @param namesFor the components to take a kind of report of.
+ * @param origin the commit or the id of `source`. A test that was carried before keeps the run that it ran in.
+ * @param changed files whose old lines say nothing of today's. Many tools list other components' files too.
+ */
+export function partsOf(
+  source: Source,
+  namesFor: (report: string) => ReadonlySet<string>,
+  origin: string,
+  changed: ReadonlySet<string>,
+): CarriedParts {
+  const tests = source.tests.filter(isOf(namesFor("tests")));
   const failing = new Set(tests.filter(isFailing).map(({ id }) => id));
   const rows = source.failureIndex.state === "read" ? source.failureIndex.value.failures : [];
+  const current = { ...source, componentCoverage: source.componentCoverage?.filter(({ path }) => !changed.has(path)) };
+  const files = EVIDENCE_KINDS.flatMap((kind) => {
+    const file = kind.entries && fileWith(kind, kind.entries.of(current), namesFor(kind.entries.report));
+    return file ? [[folderOf(kind), file]] : [];
+  });
   return {
     tests: tests.map(({ id, ...result }) => ({ carried_from: origin, ...result })),
     failures: rows.filter(({ test }) => failing.has(test)),
-    ...Object.fromEntries(
-      EVIDENCE_KINDS.map((kind) => [folderOf(kind), fileWith(kind, kind.entries?.of(source) ?? [], names)]).filter(
-        ([, file]) => file,
-      ),
-    ),
+    ...Object.fromEntries(files),
   };
 }
 
-/** The checks of `source` that speak for these components alone, and the share that they have in others' failures. */
-export function checksCarried(source: Source, names: ReadonlySet<string>): CheckRecord[] {
-  const tests = new Map(
-    source.tests
-      .filter(isFailing)
-      .filter(isOf(names))
-      .map((test) => [test.id, test]),
-  );
-  const scans = new Set(source.scans?.reports.filter(isOf(names)).map(({ sha256 }) => sha256));
+/** The checks of `source` that speak only for what is carried, and the share that it has in others' failures. */
+export function checksCarried(
+  source: Source,
+  ofTests: ReadonlySet<string>,
+  ofFindings: ReadonlySet<string>,
+): CheckRecord[] {
+  const failing = source.tests.filter(isFailing).filter(isOf(ofTests));
+  const tests = new Set(failing.map(({ id }) => id));
+  const scans = new Set(source.scans?.reports.filter(isOf(ofFindings)).map(({ sha256 }) => sha256));
   return checksOf(source).flatMap((record): CheckRecord | [] => {
-    const components = record.components?.filter((name) => names.has(name)) ?? [];
     const { explained_by: why } = record;
+    const components = record.components?.filter((name) => (why?.scans ? ofFindings : ofTests).has(name)) ?? [];
     if (components.length === 0) return [];
     if (components.length === record.components?.length) return record;
     if (!why) return [];
     const own = why.scans
       ? { scans: why.scans.filter((sha256) => scans.has(sha256)) }
-      : { tests: (why.tests ?? [...tests.keys()]).filter((id) => tests.has(id)) };
+      : { tests: (why.tests ?? [...tests]).filter((id) => tests.has(id)) };
     return (own.scans ?? own.tests).length > 0 ? { ...record, components, explained_by: { ...why, ...own } } : [];
   });
 }

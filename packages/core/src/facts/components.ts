@@ -21,7 +21,7 @@ function united([first, ...others]: [StoredComponents, ...StoredComponents[]]): 
   const notRun = ({ carried }: StoredComponents) => carried?.components.filter((name) => !ran.has(name)) ?? [];
   const fullest = copies.reduce((a, b) => (notRun(b).length > notRun(a).length ? b : a));
   const carried = notRun(fullest);
-  const reason = "the packs carried it from different runs";
+  const reason = "was carried from different runs by different packs";
   const missing = copies
     .flatMap((copy) => [...copy.missing, ...notRun(copy).map((name) => ({ name, reason }))])
     .filter(({ name }) => !ran.has(name) && !carried.includes(name));

@@ -106,7 +106,7 @@ export const COVERAGE: EvidenceKind<StoredCoverage, CoverageFacts> = {
   path: "coverage/coverage.json",
   versionKey: "evidence_coverage",
   validator: () => isStoredCoverage,
-  entries: { key: "sources", of: ({ componentCoverage = [] }) => componentCoverage },
+  entries: { report: "coverage", key: "sources", of: ({ componentCoverage = [] }) => componentCoverage },
   fold: (...copies) => ({
     evidence_coverage: 1,
     sources: mapFiles(copies, keyOf, (place, hits) => ({ ...hits.stored(place.path), ...place })),

@@ -133,6 +133,6 @@ export const FINDINGS: EvidenceKind<StoredFindings, FindingFacts> = {
   path: "findings/findings.json",
   versionKey: "evidence_findings",
   validator: () => isStoredFindings,
-  entries: { key: "reports", of: ({ scans }) => scans?.reports ?? [] },
+  entries: { report: "findings", key: "reports", of: ({ scans }) => scans?.reports ?? [] },
   unite: (copies) => (copies.state === "read" ? unite(copies.value) : { findings: copies }),
 };

@@ -17,8 +17,8 @@ export interface EvidenceKind<Stored, Facts> {
   fold?(first: Stored, second: Stored): Stored;
   /** Its part of the facts, from the copies of every shard. */
   unite(copies: Loaded<Stored[]>): Facts;
-  /** For a kind that can be carried: the key of its file's list, and that list as the facts keep it. */
-  entries?: { key: string; of(facts: Facts): readonly OfComponent[] };
+  /** For a kind that can be carried: the kind of report that gives it, the key of its file's list, and that list in the facts. */
+  entries?: { report: string; key: string; of(facts: Facts): readonly OfComponent[] };
 }
 
 /** It is from a report of that component, if it names one. */

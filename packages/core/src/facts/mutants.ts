@@ -38,7 +38,11 @@ export const MUTANTS: EvidenceKind<StoredMutants, MutantFacts> = {
   path: "mutants/mutants.json",
   versionKey: "evidence_mutants",
   validator: () => isStoredMutants,
-  entries: { key: "runs", of: ({ mutation }) => (mutation?.state === "read" ? mutation.value.runs : []) },
+  entries: {
+    report: "mutants",
+    key: "runs",
+    of: ({ mutation }) => (mutation?.state === "read" ? mutation.value.runs : []),
+  },
   unite: (copies) => ({ mutation: mapLoaded(copies, (stored) => unite(stored.flatMap(({ runs }) => runs))) }),
 };
 

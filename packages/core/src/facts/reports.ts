@@ -41,7 +41,7 @@ export const REPORTS: EvidenceKind<ReportIndex, ReportFacts> = {
   path: "reports/evidence-index.json",
   versionKey: "evidence_reports",
   validator: () => isReportIndex,
-  entries: { key: "reports", of: ({ testReports = [] }) => testReports },
+  entries: { report: "tests", key: "reports", of: ({ testReports = [] }) => testReports },
   unite(copies) {
     if (copies.state !== "read") return { reportCount: copies };
     const testReports = distinctTestReports(copies.value);

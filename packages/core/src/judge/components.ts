@@ -32,14 +32,17 @@ export function missingComponents({ facts, components }: WaivedRun): GateError |
   if (!components) return undefined;
   const stored = componentsOf(facts);
   const reasons = new Map(stored?.missing.map(({ name, reason }) => [name, reason]));
-  const known = new Set([...ranIn(facts, components), ...(stored?.carried?.components ?? []), ...(stored?.gone ?? [])]);
+  const carried = stored?.carried?.components ?? [];
+  if (stored && !components.areAmong(stored.definitions))
+    for (const name of carried) reasons.set(name, "was carried under a policy with other `components`");
+  const known = new Set([...ranIn(facts, components), ...carried, ...(stored?.gone ?? [])]);
   const [first, ...others] = components.names.filter(
     (name) => reasons.has(name) || (components.definitions[name]?.reports !== undefined && !known.has(name)),
   );
   if (first === undefined) return undefined;
-  const why = reasons.has(first) ? `, and cannot be carried: ${reasons.get(first)}` : "";
   const more = others.length > 0 ? `. Also missing: ${firstFew(others)}` : "";
-  return new GateError("verdict.component_missing", `the component \`${first}\` has no reports${why}${more}`);
+  const message = `the component \`${first}\` ${reasons.get(first) ?? "has no reports"}${more}`;
+  return new GateError("verdict.component_missing", message);
 }
 
 export function summariesOf({ facts, tests, baseline }: WaivedRun, components: Components): ComponentSummary[] {

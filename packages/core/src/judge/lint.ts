@@ -7,6 +7,7 @@ import type { KnownCatalog } from "../gates/kind";
 import { gateProblems } from "../gates/kinds";
 import { perProblems } from "../gates/per-component";
 import { contradictions, thresholdsOf } from "../gates/threshold";
+import { unknownComponentsIn } from "./lint-component-names";
 import { componentProblems, madeTwice } from "./lint-components";
 import { unmetRequirement } from "./requires";
 import { waiverProblems } from "./waivers";
@@ -38,6 +39,7 @@ export function checkPolicy(document: unknown, catalog: KnownCatalog): Problem[]
     ...duplicates(gates),
     ...componentProblems(components),
     ...madeTwice(gates, components),
+    ...gates.flatMap(([index, gate]) => under(["gates", index], unknownComponentsIn(gate, Object.keys(components)))),
     ...gates.flatMap(([index, gate]) => under(["gates", index], perProblems(gate, "components" in document, catalog))),
     ...gates.flatMap(([index, gate]) => under(["gates", index], gateProblems(gate, catalog))),
     ...contradictions(

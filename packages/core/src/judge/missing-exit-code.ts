@@ -4,8 +4,9 @@ import type { Gate } from "../base/generated/policy";
 import type { Verdict } from "../base/generated/verdict";
 import type { Policy } from "../base/policy";
 import { ranItsOwnTests } from "../earlier-releases/reports";
+import { componentsOf } from "../facts/components";
 import type { PackFacts } from "../facts/facts";
-import { unconfirmedReports } from "../facts/reports";
+import { isUnconfirmed, unconfirmedReports } from "../facts/reports";
 import { assembleVerdict } from "./verdict";
 
 const CODE = "verdict.exit_code_missing";
@@ -19,7 +20,15 @@ export function requiringExitCode(verdict: Verdict, facts: PackFacts, { gates }:
   const couldPass = verdict.result === "pass" || verdict.result === "review";
   if (!couldPass || count === 0 || gates.some(decidesOnExitCodes)) return verdict;
   const reports = count === 1 ? "the test report" : `${count} test reports`;
-  return withError(verdict, new GateError(CODE, `no exit code covers ${reports}, so the runner may have crashed`));
+  const carried = componentsOf(facts)?.carried?.components ?? [];
+  const isTheBases = facts.testReports?.some((one) => isUnconfirmed(one) && carried.includes(one.component ?? ""));
+  const hint = isTheBases
+    ? "Some were carried: record the base's run with its exit code, or give every component's reports."
+    : undefined;
+  return withError(
+    verdict,
+    new GateError(CODE, `no exit code covers ${reports}, so the runner may have crashed`, { hint }),
+  );
 }
 
 export const lacksExitCode = ({ error }: Verdict): boolean => error?.code === CODE;

@@ -1,4 +1,5 @@
 import { GateError } from "../base/gate-error";
+import type { Analysis } from "../base/generated/findings";
 import type { Offender } from "../base/generated/judgement";
 import { quotedList } from "../base/suggest";
 import { type ContextInput, whereScope } from "../cel/scopes";
@@ -61,13 +62,17 @@ export const describeFinding = ({ tool, rule, message, path, line, level }: Find
   level,
 });
 
+/** One that no component claims is of the whole project. */
+const isOf = (name: string | undefined, { component = name, tools: ran }: Analysis, tools?: readonly string[]) =>
+  component === name && (!tools || !ran || ran.some((tool) => isAmong(tool.name, tools)));
+
 function count(
   run: WaivedRun,
   counts: (finding: Finding) => boolean,
   where?: string,
   tools?: readonly string[],
 ): Reading {
-  const all = requireScans(run.facts, tools).findings;
+  const { findings: all, reports } = requireScans(run.facts, tools);
   const kept = keptFindings(run, all, where, tools);
   const open = kept.filter((finding) => !run.accepted.has(finding));
   const counted = open.filter(counts);
@@ -85,6 +90,10 @@ function count(
       kept: kept.length,
       unchecked: unchecked(kept.length - open.length, "waived"),
     },
+    whyEmpty:
+      run.component === undefined || reports.some((scan) => isOf(run.component, scan, tools))
+        ? undefined
+        : "no scan is of this component",
     offenders: (miss) => (miss === "high" ? offendersOf(counted.toSorted(byUrgency), describeFinding) : undefined),
     parts: () => counted.toSorted(byUrgency).map(partOf),
   };

@@ -16,8 +16,8 @@ export const LINT_CODES = {
   },
   "policy.duplicate_gate": { meaning: "Two gates have one id.", remedy: "Give each gate an id of its own." },
   "policy.unknown_component": {
-    meaning: "`depends_on` names no component.",
-    remedy: "Name another component of this policy.",
+    meaning: "`depends_on`, or a condition on `component`, names no component.",
+    remedy: "Name a component of this policy.",
   },
   "policy.component_cycle": {
     meaning: "Components depend on each other.",

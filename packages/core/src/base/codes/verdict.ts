@@ -73,8 +73,9 @@ export const VERDICT_CODES = {
       "Run the tests with `evidence run -- npm test`, or give the runner's code with `--exit-code` when the reports are read.",
   },
   "verdict.component_missing": {
-    meaning: "A component has no reports, and the change affects it or the base's run lacks it.",
-    remedy: "Run its tests, and give their reports or pack at a path that its `reports` match.",
+    meaning: "A component lacks reports, and the change affects it or the base's run lacks it.",
+    remedy:
+      "Run its tests, and give their reports or pack at a path that its `reports` match. If a report was dropped on purpose, edit `reports`.",
   },
   "verdict.inconclusive": {
     meaning: "A required check could not be made.",
