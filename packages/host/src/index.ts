@@ -57,6 +57,9 @@ export { type Ending, type Execution, execute, shellWords } from "./process/exec
 export { Interrupt, interruptible } from "./process/interrupt";
 export { askJudge, type JudgeReply } from "./process/judge";
 export { CommandLog, Echo, excerptOf, KeptOutput, type Say } from "./process/output";
-export { findSecrets, type Sensitive } from "./secrets/find";
+export { mayHoldSecret } from "./secrets/files";
+export { findSecrets } from "./secrets/find";
 export { maskerFor } from "./secrets/mask";
+export { findPersonalData } from "./secrets/personal-data";
+export { withoutSensitive } from "./secrets/source";
 export type { Env, Tree } from "./tree";

@@ -17,8 +17,8 @@ export interface Source {
   change: Change;
   /** The commit that the run is of, if the change is known to be that of another. */
   otherCommit?: string;
-  /** A changed file's lines, masked, or why they cannot be shown. It `isStale` if the work tree has another text. */
-  read(path: string): { lines: string[] } | { whyNot: string; isStale?: true };
+  /** A changed file's lines and the numbers of those with a `hidden` value, or why they cannot be shown. It `isStale` if the work tree has another text. */
+  read(path: string): { lines: string[]; hidden?: ReadonlySet<number> } | { whyNot: string; isStale?: true };
 }
 
 /** Lines of a test that the change replaced or removed. `line` is where they were, in the file as it is now. */

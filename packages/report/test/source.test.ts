@@ -60,6 +60,28 @@ describe("the changed source", () => {
     expect(texts).toEqual(["1 one();", '2 login("***");', "3 key = `", "4 ***", "5 ***", "6 ***", "7 `;", "8 last();"]);
   });
 
+  test("hides what a scan or a secret scanner flags, and says so", async () => {
+    const card = ["4539", "1488", "0343", "6467"].join(" ");
+    const result = (ruleId, startLine) => ({
+      ruleId,
+      message: { text: "found" },
+      locations: [{ physicalLocation: { artifactLocation: { uri: "src/a.js" }, region: { startLine } } }],
+    });
+    const runs = [
+      { tool: { driver: { name: "gitleaks" } }, results: [result("generic", 2)] },
+      { tool: { driver: { name: "ESLint" } }, results: [result("no-undef", 1)] },
+    ];
+    const page = await pageOf(
+      project({
+        "src/a.js": `one();\nconst id = "abcdef";\n${`pay("${card}");\n`.repeat(101)}`,
+        "r/s.sarif": JSON.stringify({ version: "2.1.0", runs }),
+      }),
+    );
+    const texts = new Set(linesIn(page).map((line) => line.replace(/.*?: /, "")));
+    expect([...texts]).toEqual(["one();", "const id = ***", 'pay("***");']);
+    expect(page.match(/hidden: it may be a secret/g)).toHaveLength(102);
+  });
+
   test("leaves out a secret's file, and shows code that only handles secrets", async () => {
     const hidden = [
       ".env",

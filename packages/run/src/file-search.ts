@@ -14,7 +14,7 @@ import {
   plural,
   quotedList,
 } from "@evidence/core/internal";
-import { type BlobReader, blobReader, type Duration, faultOf, type Match, onDisk } from "@evidence/host";
+import { type BlobReader, blobReader, type Duration, faultOf, type Match, mayHoldSecret, onDisk } from "@evidence/host";
 import { RE2JS } from "re2js";
 import { addedTextIn } from "./added-lines";
 import { carriedOver } from "./carried-over";
@@ -79,6 +79,8 @@ export const listFiles = (files: readonly Match[]): Search => ({
   match_count: 0,
 });
 
+const NOT_QUOTED = "not quoted, as the file's name says that it may hold a secret";
+
 /** Searches as `contains` or `absent` asks. `matched` counts the files that the globs match, changed or not. */
 export async function searchClaim(written: WrittenSearch | undefined, timeout: Duration, context: CheckContext) {
   const { files = [], pattern = "", lines } = written ?? {};
@@ -94,7 +96,8 @@ export async function searchClaim(written: WrittenSearch | undefined, timeout: D
     *find(text, file) {
       const all = isOld ? text.split("\n") : [];
       for (const hit of matchingLines(compiled, text, context.mask))
-        if (!isOld?.(file, hit.line, all[hit.line - 1])) yield hit;
+        if (!isOld?.(file, hit.line, all[hit.line - 1]))
+          yield mayHoldSecret(file.path) ? { line: hit.line, text: NOT_QUOTED } : hit;
     },
   };
   const search = await searchFiles(targets, finder, timeout, context);

@@ -18,6 +18,14 @@ function claim(cwd, kind, files, pattern = "TODO", ms = 60_000) {
   return check.run(check, { cwd, repository, isOurs: () => false, mask: String, signal: new AbortController().signal });
 }
 
+test("a match in a secret's file has its place, and is not quoted", async () => {
+  const cwd = scratch({ "config/a.json": "staging one\n", "config/secrets.json": "\nstaging two\n" });
+  expect((await claim(cwd, "absent", "config/**", "staging")).search.matches).toEqual([
+    { path: "config/a.json", line: 1, text: "staging one" },
+    { path: "config/secrets.json", line: 2, text: expect.stringMatching(/^not quoted/) },
+  ]);
+});
+
 describe("claims", () => {
   const FILES = { "src/a.ts": "fine\n", "src/b.ts": "one\n// TODO\n", "empty/": "" };
 

@@ -1,9 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { findSecrets, Repository } from "@evidence/host";
+import { findPersonalData, findSecrets, Repository } from "@evidence/host";
 import { expect, test } from "vitest";
 import { ROOT } from "../../../test/support/cli";
-import { findPersonalData } from "../src/personal-data";
 
 // A test that needs a secret makes one when it runs.
 test.skipIf(!existsSync(join(ROOT, ".git")))("the scan finds nothing in this repository", () => {

@@ -1,6 +1,5 @@
-import { findSecrets } from "@evidence/host";
+import { findPersonalData, findSecrets } from "@evidence/host";
 import { describe, expect, test } from "vitest";
-import { findPersonalData } from "../src/personal-data";
 import { CARD, privateKey, TOKEN } from "./support";
 
 const found = (find, text) => find(text).map(({ start, end }) => text.slice(start, end));

@@ -1,14 +1,14 @@
 // The changed source, for the page. A pack holds none, so it is read from the work tree, if that is what was judged.
 import { lstatSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { changeFor, HIDDEN, type Mask, maskStrings, mebibytes } from "@evidence/core/internal";
-import { isInside, onDisk, textAt } from "@evidence/host";
+import { changeFor, findingsIn, HIDDEN, type Mask, maskStrings, mebibytes } from "@evidence/core/internal";
+import { isInside, mayHoldSecret, onDisk, textAt, withoutSensitive } from "@evidence/host";
 import type { Source } from "@evidence/report";
 import type { Plan } from "./plan";
 import type { Resolved } from "./resolve";
 import type { Run } from "./seal";
 import { otherCommitOf, shownTexts, withLines } from "./shown-change";
-import { digestOf, mayHoldSecret } from "./source-digests";
+import { digestOf } from "./source-digests";
 
 const MAX_SOURCE_BYTES = 2 ** 20;
 
@@ -27,7 +27,14 @@ export async function sourceOf(plan: Plan, resolved: Resolved, run: Run): Promis
     read(path) {
       if (!change.digests) return { whyNot: "the pack, of an earlier release, does not record which text was judged" };
       const found = judgedText(resolved.project.cwd, path, digests.get(path));
-      return typeof found === "string" ? { lines: maskedLines(found, plan.mask) } : found;
+      if (typeof found !== "string") return found;
+      const findings = findingsIn(run.facts).filter((finding) => finding.path === path);
+      // The mask comes first, as it would not know a secret of which a part is hidden.
+      const lines = withoutSensitive(maskedLines(found, plan.mask), path, findings);
+      return {
+        lines,
+        hidden: new Set(found.split("\n", lines.length).flatMap((line, at) => (line === lines[at] ? [] : at + 1))),
+      };
     },
   };
 }

@@ -1,10 +1,9 @@
 // The old and the new form of the expectations that a gate asks a person to look at.
 import { resolve } from "node:path";
 import { type ChangedFile, type GateExplanation, type Judgement, oneEndsTheOther } from "@evidence/core/internal";
-import { type ChangeWithTexts, pathFrom, selector } from "@evidence/host";
+import { type ChangeWithTexts, mayHoldSecret, pathFrom, selector } from "@evidence/host";
 import type { RenderContext, TestEdit } from "@evidence/report";
 import type { Resolved } from "./resolve";
-import { mayHoldSecret } from "./source-digests";
 
 type Offender = GateExplanation["offenders"]["listed"][number];
 

@@ -35,7 +35,7 @@ export function maskerFor(env: Env, more: readonly string[] = []): Mask {
   };
 }
 
-function without(spans: Span[], text: string): string {
+export function without(spans: Span[], text: string): string {
   let [masked, done] = ["", 0];
   for (const { start, end } of spans.sort((a, b) => a.start - b.start)) {
     if (start >= done) masked += text.slice(done, start) + HIDDEN;

@@ -13,6 +13,8 @@ const POINTER_NAME = /_(FILE|PATH|DIR|SOCK|NAME|USER|USERNAME|REGION|TTL|EXPIRY|
 /** Keys that only name something, often with the project's name or the commit in them. */
 const PUBLIC_NAME = /^(CACHE|(SONAR|BITBUCKET|JIRA)_PROJECT|BUILDKITE_(STEP|GROUP))_KEY$/;
 const PATH = /^(\/|[A-Z]:\\)([\w.-]+[/\\])+[\w-]+\.\w{2,5}$/;
+/** Whoever has a webhook's address can post to it. A bare host is no such address. */
+const URL_WITH_PATH = /^https?:\/\/[^\s/?]+[/?]\S/i;
 
 /** A secret in base64 may start with a slash too, but names nothing on the disk. */
 const isPath = (value: string): boolean => PATH.test(value) || (value.startsWith("/") && existsSync(value));
@@ -21,10 +23,19 @@ export const isPlainWord = (text: string): boolean => /^([A-Za-z][a-z]{0,13}|[A-
 
 function isSecret(name: string, value: string): boolean {
   if (POINTER_NAME.test(name) || PUBLIC_NAME.test(name) || isPath(value) || isPlainWord(value)) return false;
-  if (SECRET_NAME.test(name)) return true;
+  if (SECRET_NAME.test(name) || (/WEB_?HOOK/i.test(name) && URL_WITH_PATH.test(value))) return true;
   // The words may be an address, as in AUTH_URL=https://login.example.com.
   const words = value.replace(/^https?:\/\/([\w.-]+)(?::\d+)?(.*?)\/?$/, "$1$2").split(/[-_./ ]/);
   return MAYBE_SECRET_NAME.test(name) && !words.every(isPlainWord);
+}
+
+/** Source has many names such as `tokenType` and `key`, so it takes more than in the environment: the last word, or a random value. */
+export function isSecretLiteral(written: string, value: string): boolean {
+  const name = written.replace(/(?<=[a-z\d])(?=[A-Z])|[.-]/g, "_");
+  if (/(PASSWORD|PASSWD|PASSPHRASE|_PWD)$/i.test(name)) return !/^(true|false|null|none|yes|no|~|)$/i.test(value);
+  const isPlain = /(TOKEN|SECRET|CREDENTIALS?|(API|ACCESS|PRIVATE|SECRET)_?KEY)$/i.test(name);
+  const isRandom = value.split(/[-_./ ]/).some((part) => part.length >= SHORTEST_SECRET && /\d[A-Za-z]/.test(part));
+  return (isPlain || isRandom) && value.length >= SHORTEST_SECRET && isSecret(name, value);
 }
 
 /** Each value, and each of its lines, as output is shown line by line. */

@@ -39,6 +39,7 @@ export class Listing {
     private readonly facts: FileFacts,
     private readonly lines: readonly string[],
     room: number,
+    private readonly hidden?: ReadonlySet<number>,
   ) {
     const { file, changed } = facts;
     this.#added = new Set(addedLines(file));
@@ -122,7 +123,8 @@ export class Listing {
     const cut =
       text !== whole &&
       h` <span class="cut">${counted(whole.length - text.length + 1, "more character")} in the file</span>`;
-    return h`<div class="${classes}" data-n="${number}"${id && h` id="${id}"`}>${sourceCode(text)}${cut}${hit === "partly" && h`<small>${this.#branches.get(number)}</small>`}</div>\n`;
+    const hidden = this.hidden?.has(number) && h`<small>hidden: it may be a secret or personal data</small>`;
+    return h`<div class="${classes}" data-n="${number}"${id && h` id="${id}"`}>${sourceCode(text)}${cut}${hidden}${hit === "partly" && h`<small>${this.#branches.get(number)}</small>`}</div>\n`;
   }
 
   #remarksOn(line: number): Content {

@@ -33,7 +33,7 @@ export function sourceSection(files: readonly FileFacts[], source: Source, ids: 
       if (read.isStale) stale++;
       return read.whyNot;
     }
-    const listing = new Listing(facts, read.lines, Math.min(room, MAX_FILE_LINES));
+    const listing = new Listing(facts, read.lines, Math.min(room, MAX_FILE_LINES), read.hidden);
     room -= listing.size;
     return listing;
   }

@@ -1,11 +1,10 @@
 import { plural, quotedList, shortId } from "@evidence/core/internal";
-import { findSecrets, selector } from "@evidence/host";
+import { findPersonalData, findSecrets, selector } from "@evidence/host";
 import { RE2JS } from "re2js";
 import { addedText } from "../added-lines";
 import { type CheckKind, lintGlobs, type Outcome } from "../check";
 import { type EarlierVersions, earlierVersions } from "../earlier-versions";
 import { type Finder, type Hit, notCovered, notSearched, searchFiles } from "../file-search";
-import { findPersonalData } from "../personal-data";
 import { ProjectFiles } from "../project-files";
 
 const SHALLOW: Outcome = {

@@ -1,5 +1,5 @@
 // Finds payment cards, IBANs and US social security numbers, each by its shape and by what can be checked of it.
-import type { Sensitive } from "@evidence/host";
+import type { Sensitive } from "./find";
 
 const digitsOf = (value: string) => value.replace(/[ -]/g, "");
 
