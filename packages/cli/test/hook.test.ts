@@ -39,6 +39,7 @@ function project(files = {}, { folder = "", branch = "work" } = {}) {
 }
 
 const refusal = (words) => ({ decision: "block", reason: expect.stringContaining(words) });
+const notice = (words) => ({ systemMessage: expect.stringContaining(words) });
 
 describe("the reply", () => {
   test("lets an agent stop with no change, and runs nothing", async () => {
@@ -274,7 +275,31 @@ describe("the work", () => {
     git(cwd, "branch", "-M", name);
     expect(await stop()).toEqual({});
     commit(cwd, BROKEN);
-    expect([await stop(), await stop({ event: { session_id: "later" } })]).toEqual([refusal("adds up"), {}]);
+    expect([await stop(), await stop({ event: { session_id: "later" } })]).toEqual([
+      refusal("adds up"),
+      notice("not known where this conversation began"),
+    ]);
+    expect(await stop({ event: { session_id: "later" } })).toEqual({});
+  });
+
+  test.each(["develop", "stable"])("is judged since it left a main branch named %s", async (name) => {
+    const { stop, cwd, RUNS } = project();
+    git(cwd, "branch", "-m", "main", name);
+    git(cwd, "branch", "another");
+    commit(cwd, BROKEN);
+    git(cwd, "update-ref", "refs/remotes/origin/work", "HEAD");
+    expect(await stop()).toEqual(refusal("adds up"));
+    writeFiles(cwd, { "evidence.checks.yaml": checksFile({ id: "leaks", scan: "secrets" }) });
+    expect((await evidence(["run"], { cwd, env: { RUNS } })).code).toBe(1);
+  });
+
+  test("with no base branch to be found is judged since the conversation began, and the user is told", async () => {
+    const { stop, cwd } = project();
+    for (const name of ["a", "b"]) git(cwd, "branch", name);
+    git(cwd, "branch", "-D", "main");
+    expect([await stop(), await stop()]).toEqual([notice("no base branch"), {}]);
+    commit(cwd, BROKEN);
+    expect(await stop()).toEqual(refusal("adds up"));
   });
 
   test("of a first turn is found by the age of its transcript", async () => {
@@ -318,6 +343,82 @@ describe("the work", () => {
     const stranger = project();
     stranger.write(BROKEN);
     expect(await stop({ event: { cwd: stranger.cwd }, cwd: stranger.cwd, env })).toEqual({});
+  });
+});
+
+describe("a base branch that moves", () => {
+  /** `theirs` pushes an edit to the rules from another clone, which needs review if it is charged to the agent. */
+  function shared(branch = "main") {
+    const mine = project({}, { branch });
+    const [origin, other] = [scratch(), scratch()];
+    git(origin, "init", "-q", "--bare", "-b", "main");
+    git(mine.cwd, "remote", "add", "origin", origin);
+    git(mine.cwd, "push", "-qu", "origin", "main");
+    function theirs() {
+      git(other, "clone", "-q", origin, ".");
+      commit(other, { "evidence.checks.yaml": checksFile({ id: "more", run: "true" }) });
+      git(other, "push", "-q");
+    }
+    const run = (commands) => commands.split("; ").map((words) => git(mine.cwd, ...words.split(" ")));
+    return { ...mine, theirs, run };
+  }
+
+  test.each([
+    ["main", "push -q"],
+    ["main", "pull -q --rebase; push -q"],
+    ["main", "pull -q --no-rebase; push -q"],
+    ["work", "pull -q --rebase origin main"],
+    ["work", "pull -q --no-rebase origin main; push -q origin HEAD:main"],
+    ["work", "switch -q main; pull -q; merge -q work; branch -D work; push -q"],
+  ])("keeps refused work on %s in sight, and no one else's, after %s", async (branch, commands) => {
+    const { stop, cwd, theirs, run } = shared(branch);
+    commit(cwd, BROKEN);
+    await stop();
+    if (commands.includes("pull")) theirs();
+    run(commands);
+    expect(await stop()).toEqual(refusal("adds up"));
+    commit(cwd, { "sum.txt": "2 + 2 = 4" });
+    expect([await stop(), await stop()]).toEqual([{}, {}]);
+  });
+
+  test("with no remote keeps it in sight on a new branch, and back on main", async () => {
+    const { stop, cwd, write } = project({}, { branch: "main" });
+    write(BROKEN);
+    await stop();
+    commit(cwd);
+    git(cwd, "switch", "-qc", "fix");
+    expect(await stop()).toEqual(refusal("adds up"));
+    git(cwd, "switch", "-q", "main");
+    expect(await stop()).toEqual(refusal("adds up"));
+  });
+
+  test("does not hide what was pushed between two stops", async () => {
+    const { stop, cwd, run } = shared();
+    await stop();
+    commit(cwd, BROKEN);
+    run("push -q");
+    expect(await stop()).toEqual(refusal("adds up"));
+  });
+
+  test("does not charge the agent with what its user commits to main", async () => {
+    const { stop, cwd } = project();
+    commit(cwd, BROKEN);
+    await stop();
+    git(cwd, "switch", "-q", "main");
+    commit(cwd, { "evidence.policy.yaml": policyFile(1) });
+    git(cwd, "rebase", "-q", "main", "work");
+    commit(cwd, { "sum.txt": "2 + 2 = 4" });
+    expect(await stop()).toEqual({});
+  });
+
+  test("tells the user of refused work that lies under other people's", async () => {
+    const { stop, cwd, theirs, run } = shared();
+    commit(cwd, BROKEN);
+    await stop();
+    run("push -q");
+    theirs();
+    run("pull -q");
+    expect([await stop(), await stop()]).toEqual([notice("were not judged"), {}]);
   });
 });
 

@@ -35,6 +35,17 @@ test.each(["trunk", "develop"])("the only branch, %s, is the default one", async
   expect(yamlOf(cwd, WORKFLOW).on.push.branches).toEqual([branch]);
 });
 
+test.each([
+  ["stable", true],
+  ["master", false],
+])("on a feature branch, %s is the default one, which is a guess: %s", async (branch, isGuess) => {
+  const cwd = repository({});
+  git(cwd, "branch", "-m", branch);
+  git(cwd, "switch", "-qc", "add-gate");
+  const { stdout } = await init("github", cwd);
+  expect([yamlOf(cwd, WORKFLOW).on.push.branches, stdout.includes("is a guess")]).toEqual([[branch], isGuess]);
+});
+
 const ID = "ab".repeat(20);
 
 test.each([

@@ -5,7 +5,8 @@ import { CHECKING_VARIABLE, type Machine, thisMachine } from "../pipeline/machin
 import type { StopEvent } from "./event";
 import type { Judging } from "./judge";
 import { type Conversation, type Judged, Memory } from "./memory";
-import { baseOf, type Project, projectOf } from "./project";
+import { type Project, projectOf } from "./project";
+import { startOf } from "./start";
 import { Work } from "./work";
 
 const MOST_REFUSALS = 3;
@@ -65,8 +66,10 @@ async function judgeWork(
   const head = repository.head();
   let work: Work | undefined;
   if (head) {
-    conversation.base = baseOf(repository, head, event, conversation.base);
-    work = new Work(repository, project, { base: conversation.base, head }, options.policies);
+    const { place, unjudged } = startOf(repository, head, event, conversation);
+    conversation.last = place;
+    conversation.unjudged = unjudged ?? conversation.unjudged;
+    work = new Work(repository, project, { base: place.base, head }, options.policies);
     if (work.files.size === 0) return undefined;
     const known = work.judgedIn(memory);
     if (known) return { ...known, brief: `${known.brief}\n${UNCHANGED}\n` };
@@ -76,14 +79,18 @@ async function judgeWork(
 
 /** It brings the conversation up to date. */
 function decide(judged: Judged | undefined, conversation: Conversation): Answer {
-  const { refusals = 0 } = conversation;
-  conversation.refusals = 0;
-  if (!judged || judged.result === "pass") return {};
+  const { refusals = 0, unjudged } = conversation;
+  const letStop = (isOpen: boolean, why?: string): Answer => {
+    Object.assign(conversation, { refusals: 0, isOpen, unjudged: undefined });
+    const notices = [why && `needs-operator: ${why}`, unjudged].flatMap((text) => (text ? `evidence: ${text}` : []));
+    return notices.length > 0 ? { notice: notices.join("\n") } : {};
+  };
+  if (!judged || judged.result === "pass") return letStop(false);
   // An agent cannot approve. It is told once, so that it can undo what its task does not need.
   if (judged.review && judged.review === conversation.review)
-    return { notice: `evidence: needs-operator: a person must review this work. ${judged.summary}` };
-  if (refusals >= MOST_REFUSALS)
-    return { notice: `evidence: needs-operator: the gate does not pass after three refusals. ${judged.summary}` };
+    return letStop(false, `a person must review this work. ${judged.summary}`);
+  if (refusals >= MOST_REFUSALS) return letStop(true, `the gate does not pass after three refusals. ${judged.summary}`);
+  conversation.isOpen = true;
   conversation.refusals = refusals + 1;
   conversation.review = judged.review ?? conversation.review;
   return { refusal: conversation.refusals < MOST_REFUSALS ? judged.brief : `${judged.brief}\n${LAST_REFUSAL}` };

@@ -20,10 +20,23 @@ export interface Judged {
   head?: string;
 }
 
+/** Where the work stood at a stop. */
+export interface Place {
+  base: string;
+  head: string;
+  isOnTrunk: boolean;
+  /** The latest commit that had been made in this checkout. */
+  made?: string;
+}
+
 export interface Conversation {
   /** In a row. */
   refusals?: number;
-  base?: string;
+  last?: Place;
+  /** That work has neither passed nor gone to a person for review. */
+  isOpen?: boolean;
+  /** What its user is to be told when the agent stops. */
+  unjudged?: string;
   /** The `review` that the agent has been told of. */
   review?: string;
 }

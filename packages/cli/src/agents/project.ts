@@ -1,18 +1,8 @@
-// Which project an agent is working on, and where its work started.
-import { existsSync, statSync } from "node:fs";
+// Which project an agent is working on.
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { UsageError } from "@evidence/core/internal";
 import { realPath } from "@evidence/core/node/internal";
-import {
-  CHECKS_FILE,
-  findBase,
-  foldersToTop,
-  isFolder,
-  isPullRequest,
-  type Repository,
-  spellingsOf,
-  trunkOf,
-} from "@evidence/host";
+import { CHECKS_FILE, foldersToTop, isFolder, type Repository, spellingsOf } from "@evidence/host";
 import type { Machine } from "../pipeline/machine";
 import type { Agent } from "./agents";
 import type { StopEvent } from "./event";
@@ -57,25 +47,4 @@ function isOtherWorkTree(folder: string, home: string, repository: Repository): 
     return shared && realPath(resolve(cwd, shared));
   });
   return Boolean(one) && one === other;
-}
-
-/**
- * Where HEAD left its base branch. On a main branch with no remote the agent's own commits would move that, so there it
- * is where the conversation began.
- * @param earlier the base of the conversation's last stop.
- */
-export function baseOf(repository: Repository, head: string, { transcript }: StopEvent, earlier?: string): string {
-  const trunk = isPullRequest(repository.env) ? undefined : trunkOf(repository);
-  const base = findBase(repository, trunk, head);
-  if (base.commit === null && base.fetch)
-    throw new UsageError(`there is no base to compare with: ${base.why}`, `Run \`${base.fetch}\` first.`);
-  const isOnTrunk = base.commit === head && trunk?.startsWith("refs/heads/");
-  if (base.commit !== null && !(isOnTrunk && trunk === repository.text(["symbolic-ref", "HEAD"]))) return base.commit;
-  const start = earlier ?? headAtCreationOf(transcript, repository) ?? head;
-  return start === head ? head : (repository.mergeBase(head, start) ?? head);
-}
-
-function headAtCreationOf(file: string | undefined, repository: Repository): string | null {
-  const created = file === undefined ? 0 : statSync(file, { throwIfNoEntry: false })?.birthtimeMs;
-  return created ? repository.commit(`HEAD@{${Math.floor(created / 1000)} +0000}`) : null;
 }

@@ -111,7 +111,7 @@ export async function init(options: InitOptions): Promise<Initialized> {
   if (today.failing.length > 0 && created.includes(policyFile))
     lines.push(`Waived ${plural(today.failing.length, "failing test")} by name, until the date in ${policyFile}.`);
   if (created.includes(CHECKS_FILE)) lines.push(...(checks?.notes ?? []));
-  return { reports, policyFile, hasChecks, lacks: lackOf(repository), trunk: defaultBranch(), lines, todo };
+  return { reports, policyFile, hasChecks, lacks: lackOf(repository), trunk: defaultBranch().name, lines, todo };
 }
 
 function declaredReports(): string[] {

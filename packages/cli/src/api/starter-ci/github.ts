@@ -14,12 +14,16 @@ import {
 export function github(project: Project): Workflow {
   const { top, subfolder, setUps } = project;
   const path = pathFor(join(top, ".github/workflows"), subfolder, folderOf(project)[0]);
+  const trunk = defaultBranch();
   return {
     files: [
-      { path, text: gating(project) },
+      { path, text: gating(project, trunk.name) },
       { path: path.replace(/\.yml$/, "-forks.yml"), text: forForks(project) },
     ],
     todo: [
+      ...(trunk.isGuess
+        ? [`The default branch is a guess. If it is not \`${trunk.name}\`, correct \`branches\` in ${path}.`]
+        : []),
       ...(setUps.length > 0 ? [] : [INSTALL_TODO]),
       `Make \`${withSuffix("gate", subfolder)}\` a required check.`,
       // Any workflow can give a check that name.
@@ -54,12 +58,12 @@ function stepsOf(project: Project): string[] {
   ];
 }
 
-const gating = (project: Project) => `name: ${withSuffix("Evidence", project.subfolder)}
+const gating = (project: Project, trunk: string) => `name: ${withSuffix("Evidence", project.subfolder)}
 on:
   pull_request:
   merge_group:
   push:
-    branches: [${JSON.stringify(defaultBranch())}]
+    branches: [${JSON.stringify(trunk)}]
   workflow_dispatch:
   pull_request_review:
     types: [submitted, dismissed]

@@ -1,7 +1,7 @@
 // What a workflow is written for, and what both systems' files have in common.
 import { existsSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import { pathFrom, slashed } from "@evidence/host";
+import { pathFrom, slashed, trunkOf } from "@evidence/host";
 import { POLICY_FILE } from "../../options/table";
 import { thisMachine } from "../../pipeline/machine";
 import { type Origin, originOf } from "./origin";
@@ -37,12 +37,9 @@ export function thisProject(rules: Rules): Project {
   return { ...rules, ...place, origin: originOf(cwd, env), setUps: setUpsOf(cwd, place.subfolder, rules.checksFile) };
 }
 
-export function defaultBranch(): string {
+export function defaultBranch(): { name: string; isGuess: boolean } {
   const { repository } = thisMachine();
-  const remote = repository.text(["symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"]);
-  if (remote) return remote.replace("refs/remotes/origin/", "");
-  const usual = ["main", "master", "trunk"].find((branch) => repository.text(["show-ref", branch]) !== null);
-  return usual ?? (repository.text(["symbolic-ref", "--quiet", "--short", "HEAD"]) || "main");
+  return trunkOf(repository) ?? { name: repository.text(["branch", "--show-current"]) || "main", isGuess: true };
 }
 
 export const withSuffix = (name: string, subfolder: string) =>
