@@ -37,17 +37,22 @@ const STEADY = { a: 'test("steady", () => { turn("s"); });' };
 
 test.each([
   [
-    "only the failed test runs again",
+    "only the failed test's file runs again",
     {
       ...STEADY,
       b: 'describe("d", () => { test("-$(b) [x]", () => ok(turn("f") > 1)); test("b", () => { turn("o"); }); });',
     },
-    { code: 0, flaky: 1, ran: 3, runs: "ffos" },
+    { code: 0, flaky: 1, ran: 3, runs: "ffoos" },
   ],
   [
     "a test of the same name in another file does not pass for it",
     { ...STEADY, b: 'test("steady", () => ok(turn("f") < 0));' },
     { code: 1, flaky: 0, ran: 2 },
+  ],
+  [
+    "nor keep it from passing",
+    { ...STEADY, b: 'test("steady", () => ok(turn("f") > 1));' },
+    { code: 0, flaky: 1, ran: 2 },
   ],
   [
     "a subtest runs again with its parent",
@@ -61,6 +66,32 @@ test.each([
   ],
 ])("%s", async (_, tests, expected) => {
   expect(await judged(tests, {}, { repeat_new: undefined })).toMatchObject(expected);
+});
+
+const FLAKE = 'test("f", () => ok(turn("f") > 1));';
+const LATER = (body) =>
+  `test("waits", () => new Promise((done) => setTimeout(done, 100))); test("later", () => { ${body} });`;
+const TAKING_TURNS = 'test("f", () => ok(turn("f") !== 1)); test("g", () => ok(turn("g") !== 2));';
+
+test.each([
+  ["an exit", FLAKE + LATER("process.exit(1);")],
+  ["a late exception", FLAKE + LATER("setTimeout(() => ok(false), 50);")],
+  ["an exit code", FLAKE + LATER("process.exitCode = 7;")],
+  ["an exit code, while two flakes take turns", TAKING_TURNS + LATER("process.exitCode = 7;")],
+])("a flake does not hide %s", async (_, b) => {
+  expect(await judged({ ...STEADY, b }, {}, { repeat_new: undefined })).toMatchObject({ code: 1 });
+});
+
+test("nor does a new flake that is only repeated", async () => {
+  const old = LATER("process.exitCode = Number(readFileSync(new URL(import.meta.url), 'utf8').endsWith(';\\n\\n'));");
+  expect(await judged({ b: old }, { b: `${old}${FLAKE}\n` }, { retry: 0 })).toMatchObject({ code: 1 });
+  expect(await judged({ b: old }, { b: old + FLAKE }, { retry: 0 })).toMatchObject({ code: 0, flaky: 1, ran: 3 });
+});
+
+test("two flakes in a file pass once it has run without a failure", async () => {
+  const outcome = (retry) => judged({ ...STEADY, b: TAKING_TURNS }, {}, { retry, repeat_new: undefined });
+  expect(await outcome(2)).toEqual({ code: 0, flaky: 2, ran: 3, runs: "fffgggs" });
+  expect(await outcome(1)).toMatchObject({ code: 1 });
 });
 
 test.each([

@@ -30,11 +30,21 @@ const js = (head, many, folder = "test") => ({
     "src/ship.js": "function ship(total) {\n  return total * 2;\n}\n",
     [`${folder}/old.test.js`]: `${head}\n${JS_TURN}
 describe("the shop (1)", () => {
-  for (let n = 1; n < ${many}; n++) it("test " + n, () => turn("t" + n));
+  for (let n = 2; n < ${many}; n++) it("test " + n, () => turn("t" + n));
+});\n`,
+    [`${folder}/odd.test.js`]: `${head}\n${JS_TURN}
+describe("the shop (1)", () => {
+  it("test 1", () => turn("t1"));
   describe("a > b", () => { it(${quoted(`${ODD}\nk`)}, () => turn("odd")); });
 });\n`,
   },
   added: { [`${folder}/new.test.js`]: `${head}\n${JS_TURN}\nit("test", () => turn("new"));\n` },
+  crash: {
+    [`${folder}/crash.test.js`]: `${head}\n${JS_TURN}
+it("wobbles", () => turn("wobbly"));
+it("waits", () => new Promise((done) => setTimeout(done, 100)));
+it("dies", () => process.exit(1));\n`,
+  },
 });
 
 const PY_TURN = `import os\nimport pytest\n\n
@@ -123,7 +133,10 @@ const withFiles = (runner, files) => ({ ...runner, old: { ...runner.old, ...file
 const IMPORT_VITEST = 'import { describe, it } from "vitest";\nimport "../src/ship.js";';
 const VITEST_CONFIG = "export default { test: { coverage: { thresholds: { lines: 100 } } } };\n";
 
-/** `old` has `many` tests, one of which has the id `odd`. `added` has the test `new`. */
+/**
+ * `old` has `many` tests, one of which has the id `odd`. `added` has the test `new`.
+ * In `crash`, the test `wobbly` is followed by one that ends the process.
+ */
 const RUNNERS = {
   Vitest: {
     ...withFiles(js(IMPORT_VITEST, 1000), {
@@ -143,7 +156,11 @@ const RUNNERS = {
     ...withFiles(js('require("../src/ship.js");', 1000), manifest("c8 --100 mocha --bail")),
     install: npm("mocha@11 c8@10"),
   },
-  "node:test": withFiles(js('const { describe, it } = require("node:test");', 1000), manifest("node --test")),
+  "node:test": {
+    ...withFiles(js('const { describe, it } = require("node:test");', 1000), manifest("node --test")),
+    // Its retries are of the whole file.
+    retriedBeside: 1,
+  },
   Playwright: {
     ...withFiles(js('const { test: it } = require("@playwright/test");\nconst { describe } = it;', 20, "e2e"), {
       "package.json": "{}",
@@ -164,6 +181,7 @@ const RUNNERS = {
         turn("odd" if isinstance(name, str) else f"t{name}")\n`,
     },
     added: { "tests/test_new.py": `${PY_TURN}def test_it():\n    turn("new")\n` },
+    crash: { "tests/test_crash.py": `${PY_TURN}def test_a():\n    turn("wobbly")\n\ndef test_b():\n    os._exit(1)\n` },
   },
   Go: {
     needs: "go version",
@@ -178,6 +196,7 @@ const RUNNERS = {
       ),
     },
     added: goTest("fresh", '\tturn(t, "new")'),
+    crash: goTest("crash", '\tt.Run("a", func(t *testing.T) { turn(t, "wobbly") })\n\tos.Exit(1)'),
   },
   cargo: { needs: "cargo --version", ...rust() },
   nextest: { needs: "cargo nextest --version", ...rust({ ".config/nextest.toml": "" }) },
@@ -219,6 +238,7 @@ const RUNNERS = {
       ),
     },
     added: { "spec/new_spec.rb": rspec('it("is new") { turn("new") }') },
+    crash: { "spec/crash_spec.rb": rspec('it("wobbles") { turn("wobbly") }\nit("dies") { exit 1 }') },
   },
   PHPUnit: {
     needs: "phpunit --version",
@@ -235,6 +255,7 @@ const RUNNERS = {
       ),
     },
     added: phpunit("NewTest", 'function testIt() { $this->turn("new"); }'),
+    crash: phpunit("CrashTest", 'function testA() { $this->turn("wobbly"); }\nfunction testB() { exit(1); }'),
   },
 };
 
@@ -259,13 +280,14 @@ describe.each(Object.entries(RUNNERS))("%s", (_, runner) => {
       return [{ code, steady: count("t"), odd: count("odd"), new: count("new") }, stderr.slice(-6000) + stdout];
     }
     const steady = runner.many - 1;
+    const retried = { steady: steady + 2 * (runner.retriedBeside ?? 0), odd: 3, new: 0 };
 
     const [flaky, said] = await judged("odd:1 odd:2", "--record");
-    expect(flaky, said).toEqual({ code: 0, steady, odd: 3, new: 0 });
+    expect(flaky, said).toEqual({ code: 0, ...retried });
     expect(said).toContain("flaky: `");
     writeFiles(cwd, { "NOTES.txt": "Hello\n" });
     const [failing, why] = await judged("odd:1 odd:2 odd:3");
-    expect(failing, why).toEqual({ code: 1, steady, odd: 3, new: 0 });
+    expect(failing, why).toEqual({ code: 1, ...retried });
 
     writeFiles(cwd, runner.added);
     const [added, asked] = await judged("new:2");
@@ -274,5 +296,10 @@ describe.each(Object.entries(RUNNERS))("%s", (_, runner) => {
     expect(added.new).toBeGreaterThanOrEqual(Number(/new tests ran (\d) of 5 times/.exec(asked)?.[1] ?? 5));
     expect(asked).toContain("no-new-flaky-tests");
     expect(git(cwd, "status", "--porcelain")).not.toMatch(/^ M| g$/m);
+
+    if (!runner.crash) return;
+    writeFiles(cwd, runner.crash);
+    const [crashed, told] = await judged("wobbly:1");
+    expect(crashed.code, told).toBe(1);
   });
 });

@@ -116,6 +116,17 @@ describe("retry", () => {
     expect((await outcome(scripted([twins("pass", "fail"), { ...twins("pass"), code: 0 }]))).code).toBe(1);
   });
 
+  test("an RSpec example that ended the run is not retried", async () => {
+    const attempt = (status, code) => {
+      const report = { examples: [{ description: "a", status }], summary_line: "1 example" };
+      return { tests: {}, code, files: { "r/rspec.json": JSON.stringify(report) } };
+    };
+    const retried = (status) =>
+      outcome(scripted([attempt(status, 1), attempt("passed", 0)], { reports: "r/rspec.json" }));
+    expect(await retried("")).toMatchObject({ code: 1, runs: 1 });
+    expect(await retried("failed")).toMatchObject({ code: 0, runs: 2 });
+  });
+
   const lcov = (...hits) => ({
     "r/lcov.info": `SF:a.js\n${hits.map((hit, at) => `DA:${at + 1},${hit}\n`).join("")}end_of_record\n`,
   });

@@ -15,7 +15,8 @@ function place(files = {}) {
   const cwd = scratch({ ...Object.fromEntries(PROGRAMS.map((name) => [`bin/${name}`, ECHO])), ...files });
   for (const name of PROGRAMS) chmodSync(join(cwd, "bin", name), 0o755);
   const context = { cwd, env: { ...PLAIN_ENV, PATH: `${cwd}/bin:/usr/bin:/bin` }, scratch: scratch() };
-  const lineFor = async (line, test) => (await filterOf(line, context)).lineFor([[{ id: "a", ...test }]], 2);
+  const lineFor = async (line, test, inWholeFiles) =>
+    (await filterOf(line, context)).lineFor([[{ id: "a", ...test }]], 2, inWholeFiles);
   return {
     cwd,
     lineFor,
@@ -158,6 +159,18 @@ test.each([
   expect(await place({ "src/a.py": "", "pytest.ini": "" }).lineFor(line, { suite: "src.a", name: "a" })).toMatch(
     expected,
   );
+});
+
+test.each([
+  ["node --test", "a.js", "node --test"],
+  ["node --test test/ 'src/**/*.test.js'", "a.js", "node --test"],
+  ["node --import tsx --test --test-shard=1/2 --test-only *.ts", "a.js", "node --import tsx --test --test-only"],
+  ["node --test --test-name-pattern fast test", "a.js", "node --test --test-name-pattern fast"],
+  ["node --test", "helper.js", undefined],
+  ["node --test", undefined, undefined],
+])("%s runs the whole file of a test that failed in %s", async (line, file, start) => {
+  const { cwd, lineFor } = place({ "a.js": "test('a');", "helper.js": "export const check = () => test('a');" });
+  expect(await lineFor(line, { name: "a", file }, true)).toBe(start && `${start} ${join(cwd, file)}`);
 });
 
 test.each([

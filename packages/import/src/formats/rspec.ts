@@ -18,7 +18,11 @@ const statusOf = statusWords({ passed: "passed", failed: "failed", skipped: "pen
 const ERROR_MESSAGE = /^\s*(An error occurred|While loading)/;
 
 function read(document: JsonObject, report: Report): void {
-  for (const example of recordsAt(document, "examples")) report.test(testOf(example));
+  for (const example of recordsAt(document, "examples")) {
+    // An example that calls `exit` is left with no status, and those after it are left out.
+    if (example.status === "") report.testAsRunError(testOf(example));
+    else report.test(testOf(example));
+  }
 
   const summary = objectOf(document.summary);
   const errors = textsOf(document.messages).filter((message) => ERROR_MESSAGE.test(message));

@@ -24,6 +24,8 @@ export interface Attempt {
   ran: Ran;
   ms: number;
   isFiltered: boolean;
+  /** It was to run every test of each file that it ran. */
+  inWholeFiles: boolean;
   /** Nothing went wrong but tests, and its results can be united with others. */
   isSound: boolean;
   /** Its tests that ran. */
@@ -34,7 +36,7 @@ export interface Attempt {
 
 export interface Again {
   /** A line that runs only these tests. Without it the whole command runs. */
-  filtered?: { line: string; tests: readonly TestRuns[] };
+  filtered?: { line: string; tests: readonly TestRuns[]; inWholeFiles: boolean };
   timeout?: Duration;
   isQuiet?: boolean;
 }
@@ -97,10 +99,12 @@ export class Attempts {
       this.ms += made.ms;
       this.log.add(Buffer.from(`\n[evidence: attempt ${number}: ${context.mask(own.line.trim())}]\n`));
       this.log.add(made.ran.output);
-      const later = { number, only: filtered && new Set(filtered.tests.map(([test]) => nameKeyOf(test))) };
+      const inWholeFiles = filtered?.inWholeFiles ?? true;
+      const asked = filtered && [...filtered.tests.map(([test]) => test), ...(inWholeFiles ? made.tests : [])];
+      const later = { number, only: asked && new Set(asked.map(nameKeyOf)) };
       const reports = this.copied(made.reports, number).map((report) => ({ ...report, attempt: later }));
       for (const path of made.reports.map(fileOf)) rmSync(path, { force: true });
-      return { ...made, reports };
+      return { ...made, inWholeFiles, reports };
     } finally {
       this.restore();
     }
@@ -156,7 +160,7 @@ async function attempt(number: number, command: Command, check: Check, context: 
   // A pack's tests and Allure's are not known until the run is sealed.
   const isSound =
     (ran.isOnlyTests || onlyMissesThreshold) && packs.length === 0 && !reports.some(({ allure }) => allure);
-  return { number, ran, ms: performance.now() - clock, isFiltered, isSound, tests, reports };
+  return { number, ran, ms: performance.now() - clock, isFiltered, inWholeFiles: !isFiltered, isSound, tests, reports };
 }
 
 /** Those that have the name of one of the wanted tests, and may be in its file: no filter can tell them apart. */

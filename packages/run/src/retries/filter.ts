@@ -13,8 +13,10 @@ import { Project } from "../toolchains/project";
 export interface Filter {
   /** Whether the command, which printed this, may have left tests or commands unrun because a test failed. */
   mayHaveStopped(output: string): boolean;
+  /** A failed test keeps the runner from reporting that its file crashed. */
+  hidesCrashes: boolean;
   /** Undefined if only the whole command can run these. */
-  lineFor(tests: readonly TestRuns[], attempt: number): string | undefined;
+  lineFor(tests: readonly TestRuns[], attempt: number, inWholeFiles?: boolean): string | undefined;
 }
 
 const AS_IN_CHECKS = TOOLS.map((tool) => ({ ...tool, program: tool.programInChecks ?? tool.program }));
@@ -26,7 +28,12 @@ export async function filterOf(line: string, { cwd, env, scratch }: CommandConte
   const isAlike = ({ known, project }: Runner) =>
     known.tool === first?.known.tool && project.cwd === first?.project.cwd;
 
-  function filtered({ known, project }: Runner, wanted: readonly TestRuns[], attempt: number): string {
+  function filtered(
+    { known, project }: Runner,
+    wanted: readonly TestRuns[],
+    attempt: number,
+    inWholeFiles: boolean,
+  ): string {
     const tests = wanted.map((runs) => {
       const { suite = "", name = "", variant, identity } = runs[0];
       if (identity || !name) throw new UsageError("a test's name is masked or missing");
@@ -34,7 +41,12 @@ export async function filterOf(line: string, { cwd, env, scratch }: CommandConte
       const file = written && [project.cwd, cwd].map((folder) => resolve(folder, written)).find(isFile);
       return { suite, name, variant, file };
     });
-    const call = known.tool.only?.(known.call, { project, tests, attempt, helper: helperIn(scratch) });
+    const call = known.tool[inWholeFiles ? "onlyFiles" : "only"]?.(known.call, {
+      project,
+      tests,
+      attempt,
+      helper: helperIn(scratch),
+    });
     if (!call) throw new UsageError("the runner has no filter for them");
     return known.lineFor(call);
   }
@@ -44,11 +56,12 @@ export async function filterOf(line: string, { cwd, env, scratch }: CommandConte
       runners.some(
         ({ known, project, isFollowed }) => isFollowed || known.tool.stopsEarly?.(known.call, project, output),
       ),
-    lineFor(tests, attempt) {
+    hidesCrashes: runners.some(({ known }) => known.tool.onlyFiles),
+    lineFor(tests, attempt, inWholeFiles = false) {
       // Which of several runners a test is from is not known.
       if (!first || !runners.every(isAlike)) return undefined;
       try {
-        const made = command.narrowed((runner) => filtered(runner, tests, attempt));
+        const made = command.narrowed((runner) => filtered(runner, tests, attempt, inWholeFiles));
         return made.length <= MAX_FILTERED_LINE ? made : undefined;
       } catch (error) {
         if (error instanceof UsageError) return undefined;

@@ -6,7 +6,7 @@ import { withoutDetail } from "../run-command";
 import { type Attempt, Attempts, type Command, hasFailures } from "./attempts";
 import { filterOf } from "./filter";
 import { repeatNew } from "./repeat-new";
-import { isComplete, retryFailed } from "./retry";
+import { isComplete, retryFailed, type Setting } from "./retry";
 
 export async function runWithRetries(
   command: Command,
@@ -29,7 +29,7 @@ export async function runWithRetries(
 
   const unretried = await retryFailed(check.retry, setting);
   const { note, broken } = await repeatNew(check, setting);
-  const ending = broken ? endingOf(broken) : endingOfAll(attempts, isPartial);
+  const ending = broken ? endingOf(broken) : endingOfAll(setting);
   const flaky = attempts.tests().filter((runs) => runs.some(isFailing) && !keepsFailing(runs));
   for (const [test] of flaky) context.say(context.mask(`${check.id}: flaky: \`${titleOf({ ...test })}\``));
   const written = attempts.written();
@@ -53,9 +53,10 @@ const endingOf = ({ number, ran }: Attempt): Outcome => ({
   starved: undefined,
 });
 
-function endingOfAll(attempts: Attempts, isPartial: boolean): Outcome {
+function endingOfAll(setting: Setting): Outcome {
+  const { attempts } = setting;
   const failed = attempts.counted.filter(hasFailures);
   const last = failed.findLast(({ isFiltered }) => !isFiltered) ?? failed.at(-1);
-  if (last && (attempts.tests().some(keepsFailing) || !isComplete(attempts, isPartial))) return withoutDetail(last.ran);
+  if (last && (attempts.tests().some(keepsFailing) || !isComplete(setting))) return withoutDetail(last.ran);
   return { outcome: "pass", exit_code: attempts.counted.some(({ ran }) => ran.exit_code === 0) ? 0 : undefined };
 }

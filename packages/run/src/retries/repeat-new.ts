@@ -5,7 +5,7 @@ import type { Check } from "../check";
 import { LEAST_REPEAT_BUDGET_MS } from "../limits";
 import { reread } from "../reports";
 import { type Attempt, leftOut, withSameNames } from "./attempts";
-import { hasTooManyFailures, type Setting } from "./retry";
+import { hasTooManyFailures, mayHideCrash, type Setting } from "./retry";
 
 interface Repeated {
   note?: string;
@@ -30,6 +30,8 @@ export async function repeatNew(
   const wanted = check.repeatNew - done;
   if (wanted === 0) return {};
 
+  // A repeat that passes makes such a test flaky, as a retry does.
+  const inWholeFiles = mayHideCrash(setting) && tests.some(keepsFailing);
   const budget = Math.max(LEAST_REPEAT_BUDGET_MS, attempts.first.ms);
   const deadline = performance.now() + budget;
   const left = () => deadline - performance.now();
@@ -37,9 +39,13 @@ export async function repeatNew(
   async function rounds(mayFilter: boolean): Promise<Attempt[]> {
     const made: Attempt[] = [];
     while (made.length < wanted && left() > (made.at(-1)?.ms ?? 0)) {
-      const line = mayFilter ? filter.lineFor(tests, attempts.next) : undefined;
+      const line = mayFilter ? filter.lineFor(tests, attempts.next, inWholeFiles) : undefined;
       const timeout = left() < check.timeout.ms ? { ms: left(), text: "the time for repeats" } : check.timeout;
-      const one = await attempts.again({ filtered: line ? { line, tests } : undefined, timeout, isQuiet: true });
+      const one = await attempts.again({
+        filtered: line ? { line, tests, inWholeFiles } : undefined,
+        timeout,
+        isQuiet: true,
+      });
       if (left() <= 0 && one.ran.exit_code === undefined) break;
       made.push(one);
       // A second shows whether the filter is to blame.

@@ -1,5 +1,5 @@
 // Runs the failed tests again.
-import { groupedBy, isRunError, plural, sum } from "@evidence/core/internal";
+import { groupedBy, isFailing, isRunError, plural, sum } from "@evidence/core/internal";
 import { keepsFailing } from "@evidence/import";
 import type { CheckContext } from "../check";
 import { MAX_RETRIED_TESTS } from "../limits";
@@ -23,28 +23,34 @@ export function hasTooManyFailures({ reports }: Attempt): boolean {
 }
 
 /** Whether every test has had its turn. A runner that we do not know shows that it stops early by running more or fewer. */
-export function isComplete({ counted, first }: Attempts, isPartial: boolean): boolean {
+export function isComplete(setting: Setting): boolean {
+  const { counted, first } = setting.attempts;
   const whole = counted.filter(({ isFiltered }) => !isFiltered);
-  const mayHaveStopped = isPartial || whole.some(({ tests }) => tests.length !== first.tests.length);
-  return !mayHaveStopped || !whole.every(hasFailures);
+  const mayHaveStopped = setting.isPartial || whole.some(({ tests }) => tests.length !== first.tests.length);
+  return (!mayHaveStopped || !whole.every(hasFailures)) && !mayHideCrash(setting);
 }
+
+/** Only an attempt without a failure shows that the files of the failed tests run to their end. */
+export const mayHideCrash = ({ attempts, filter }: Setting): boolean =>
+  filter.hidesCrashes && attempts.counted.filter(({ inWholeFiles }) => inWholeFiles).every(hasFailures);
 
 /** Gives what there is to say, if it could not do all that was asked. */
 export async function retryFailed(times: number, setting: Setting): Promise<string | undefined> {
   const { id, attempts, filter, isPartial, context } = setting;
   if (times === 0 || !hasFailures(attempts.first)) return undefined;
+  const inWholeFiles = filter.hidesCrashes;
   let mayFilter = !isPartial;
   for (let retry = 1; retry <= times; retry++) {
     const all = attempts.tests();
-    const failing = all.filter(keepsFailing).map(([test]) => test);
-    if (failing.length === 0 && isComplete(attempts, isPartial)) break;
+    const failedLast = inWholeFiles ? (attempts.counted.at(-1)?.tests.filter(isFailing) ?? []) : [];
+    const failing = [...all.filter(keepsFailing).map(([test]) => test), ...failedLast];
+    if (failing.length === 0 && isComplete(setting)) break;
     if (attempts.counted.some(hasTooManyFailures)) return `more than ${MAX_RETRIED_TESTS} failures are not retried`;
     const tests = withSameNames(failing, all);
-    const line: string | undefined = mayFilter ? filter.lineFor(tests, attempts.next) : undefined;
-    context.say(
-      `${id}: retry ${retry} of ${times}, of ${line ? plural(failing.length, "failed test") : "the whole command"}`,
-    );
-    const made = await attempts.again({ filtered: line ? { line, tests } : undefined });
+    const line: string | undefined = mayFilter ? filter.lineFor(tests, attempts.next, inWholeFiles) : undefined;
+    const part = inWholeFiles ? "each file with a failed test" : plural(failing.length, "failed test");
+    context.say(`${id}: retry ${retry} of ${times}, of ${line ? part : "the whole command"}`);
+    const made = await attempts.again({ filtered: line ? { line, tests, inWholeFiles } : undefined });
     const hasMissed: boolean = made.isFiltered && leftOut(made, tests);
     // A filter that finds nothing is an error to some runners.
     if (made.isSound) attempts.count(made);
@@ -52,5 +58,6 @@ export async function retryFailed(times: number, setting: Setting): Promise<stri
       return `retry ${retry} does not count, as ${made.ran.reason ?? "the run itself failed"}`;
     mayFilter = made.isFiltered && !hasMissed;
   }
-  return undefined;
+  const isUnexplained = mayHideCrash(setting) && !attempts.tests().some(keepsFailing);
+  return isUnexplained ? "some test failed in every attempt, which may hide a crash of its file" : undefined;
 }

@@ -2,11 +2,14 @@ import { relative } from "node:path";
 import { isMeasured, METER_SETTINGS, measured, unmeasured, withoutThresholds } from "./c8";
 import { hasFlag, mayChooseTests, withoutFlags, withoutOptions, word } from "./call";
 import { anyOf, filesOf, literal, titlePattern } from "./filter";
-import { isAtLeast } from "./project";
-import type { Tool } from "./toolchain";
+import { isAtLeast, type Project } from "./project";
+import type { NamedTest, Tool } from "./toolchain";
 
 const THRESHOLDS = ["lines", "branches", "functions"].map((unit) => `--test-coverage-${unit}`);
 const COVERAGE = "--experimental-test-coverage";
+/** An option that is not known to take none. At worst a file is taken for its value, and runs too. */
+const MAY_TAKE_VALUE =
+  /^-(?!-(test(-only|-force-exit)?|no-.*|enable-.*|expose-.*|experimental-(test-coverage|.*-(types|modules|mocks)))?$)[^=]+$/;
 
 const reporter = (name: string, to: string) => [`--test-reporter=${name}`, word(`--test-reporter-destination=${to}`)];
 
@@ -54,11 +57,24 @@ export const nodeTest: Tool = {
       ...(suite && hasSubtests(file) ? suite.split(" > ") : []),
     ]);
     const pattern = literal(`--test-name-pattern=^\\s*${anyOf(names.map(titlePattern))}\\s*$`);
-    // A failure's place may be a helper that declares the test.
-    const isTestFile = ({ file = "" }) => /[._-]test\.\w+$/.test(file);
-    const files = mayChooseTests(args) || !tests.every(isTestFile) ? [] : filesOf(tests);
+    const files = mayChooseTests(args) ? [] : testFilesOf(tests, project);
     return withoutThresholds({ ...given, args: [pattern, ...args, ...files] });
+  },
+
+  onlyFiles(given, { project, tests }) {
+    const files = testFilesOf(tests, project);
+    const options = withoutOptions(given, "--test-shard", ...THRESHOLDS).args.filter(
+      (arg, at, all) => arg.startsWith("-") || MAY_TAKE_VALUE.test(all[at - 1] ?? ""),
+    );
+    return files.length > 0 ? withoutThresholds({ ...given, args: [...options, ...files] }) : undefined;
   },
 
   protect: () => ["node.config.json", ...METER_SETTINGS],
 };
+
+/** None unless every test's is known. A failure's place may be a helper that declares the test. */
+function testFilesOf(tests: readonly NamedTest[], project: Project): string[] {
+  const isHelper = ({ file = "" }) =>
+    !/[._-](test|spec)\.\w+$/.test(file) && /\bexports?\b/.test(project.text(relative(project.cwd, file)));
+  return tests.some((test) => !test.file || isHelper(test)) ? [] : filesOf(tests);
+}

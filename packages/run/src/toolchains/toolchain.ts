@@ -83,6 +83,8 @@ export interface Tool {
   quick?(call: Call, request: QuickRequest): Call;
   /** The call of a check, for only these tests, with no threshold on coverage. Undefined if it cannot name them. */
   only?(call: Call, request: OnlyRequest): Call | undefined;
+  /** For a runner that reports no crash of a file in which a test failed: the call for all tests in the files of these. */
+  onlyFiles?(call: Call, request: OnlyRequest): Call | undefined;
   /** Whether a failed test may have ended this call, which printed `output`, before every test had run. */
   stopsEarly?(call: Call, project: Project, output: string): boolean;
   /** What decides which tests run and what is measured. Name files that do not exist too: adding one is a change. */
