@@ -88,8 +88,8 @@ test.each([
 });
 
 test("settings under which the hook would not run get a warning, and a link stays one", async () => {
-  const cwd = scratch({ ...CHECKS, "shared.json": '{"disableAllHooks": true,}', ".claude/": "" });
-  symlinkSync("../shared.json", join(cwd, SETTINGS));
+  const cwd = scratch({ ...CHECKS, "common.json": '{"disableAllHooks": true,}', ".claude/": "" });
+  symlinkSync("../common.json", join(cwd, SETTINGS));
   expect((await init(cwd)).stderr).toMatch(/trailing comma.*disableAllHooks/s);
   expect(lstatSync(join(cwd, SETTINGS)).isSymbolicLink()).toBe(true);
 });
