@@ -337,6 +337,20 @@ describe("run", () => {
     expect(verdict.error.message).toContain("the policy does not say where its `reports` are");
   });
 
+  test("an old test is not repeated as a new one, though each package has a file of its name", async () => {
+    const given = junit([["a", "passed", 'file="a.test.js"']]);
+    const files = { "core/given.xml": given, "web/given.xml": given, "core/a.test.js": "", "web/a.test.js": "" };
+    const checks = ["core", "web"].map((name, index) => ({
+      id: name,
+      component: name,
+      repeat_new: 3,
+      run: `printf x >> ran-${name}; mkdir -p r/${index}; cp ${name}/given.xml r/${index}/j.xml`,
+      reports: `r/${index}/j.xml`,
+    }));
+    const { cwd } = await ranAfter(checks, { files });
+    expect(readFileSync(join(cwd, "ran-web"), "utf8")).toBe("x");
+  });
+
   test("what failed on the base runs again", async () => {
     const { ran } = await ranAfter([check("core"), check("web")], {
       files: { "core/given.xml": junit({ a: "failed" }) },

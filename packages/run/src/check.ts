@@ -93,9 +93,9 @@ export interface CheckContext extends Tree {
   /** While a fixer's work stands: the `oldFiles` as they were when it began. */
   beforeFixer?: BeforeFixer;
   /** Of the tests that fail in a command's reports, if any do, those that are neither known to nor waived. */
-  newFailures(outcome: Outcome, tree: Tree): Promise<Failures | undefined>;
+  newFailures(check: Check, outcome: Outcome, tree: Tree): Promise<Failures | undefined>;
   /** Of the tests in a command's reports, those that the baseline lacks. Undefined if there is no baseline. */
-  newTests?(outcome: Outcome): Promise<TestFacts[] | undefined>;
+  newTests?(check: Check, outcome: Outcome): Promise<TestFacts[] | undefined>;
   checks: readonly Check[];
   /** One of the checks that this one needs. */
   finished?(id: string): FinishedCheck | undefined;

@@ -107,5 +107,5 @@ export const carriedFrom = ({ run }: Donor): string =>
 
 /** It has no log here, and took no time. */
 export function asCarried({ log, output_tail, duration_ms, ...record }: CheckRecord, donor: Donor): CheckRecord {
-  return record.outcome === "pass" ? { ...record, reason: carriedFrom(donor) } : record;
+  return { ...record, carried: true, ...(record.outcome === "pass" && { reason: carriedFrom(donor) }) };
 }

@@ -14,7 +14,7 @@ import {
   toleratesFailures,
 } from "@evidence/core/internal";
 import type { Tree } from "@evidence/host";
-import type { CheckRun, Outcome, RunContext } from "@evidence/run";
+import type { Check, CheckRun, Outcome, RunContext } from "@evidence/run";
 import type { Part } from "./baseline";
 import { contextFor } from "./examine";
 import type { Plan } from "./plan";
@@ -24,9 +24,15 @@ import { seal } from "./seal";
 
 type Judges = Pick<RunContext, "tolerates" | "newFailures" | "newTests">;
 
-function runOf(id: string, { written, explainable, outcome, exit_code }: Outcome): CheckRun {
+function runOf({ id, component }: Check, { written, explainable, outcome, exit_code }: Outcome): CheckRun {
   const time = new Date().toISOString();
-  const record = { id, required: true, outcome, exit_code };
+  const record = {
+    id,
+    required: true,
+    outcome,
+    exit_code,
+    components: component === undefined ? undefined : [component],
+  };
   return { times: { started: time, ended: time }, checks: [{ record, written, explainable }] };
 }
 
@@ -59,9 +65,9 @@ export function judgeOneCheck(plan: Plan, resolved: Resolved, own: Tree & { scra
       return valid.some((policy) => toleratesFailures(examine(alone.facts, policy, context).verdict, id));
     },
 
-    async newTests(outcome) {
+    async newTests(check, outcome) {
       resolved.baselines.isAskedFor = true;
-      const { facts, context } = await inContext(runOf("new-tests", outcome), own, "check");
+      const { facts, context } = await inContext(runOf(check, outcome), own, "check");
       const { baseline, ...rest } = await context();
       if (!baseline) return undefined;
       const change = changeFor(facts, rest);
@@ -69,9 +75,9 @@ export function judgeOneCheck(plan: Plan, resolved: Resolved, own: Tree & { scra
       return facts.tests.filter(({ id }) => !before.has(id));
     },
 
-    async newFailures(outcome, tree) {
+    async newFailures(check, outcome, tree) {
       if (!outcome.written?.reports.length && !outcome.written?.packs.length) return undefined;
-      const { facts, context } = await inContext(runOf("old-tests", outcome), tree, "old tests");
+      const { facts, context } = await inContext(runOf(check, outcome), tree, "old tests");
       if (!facts.tests.some(isFailing)) return undefined;
       const { baseline = { ...facts, tests: [] }, ...rest } = await context();
       // A test is waived only if every policy waives it.

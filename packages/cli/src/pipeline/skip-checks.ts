@@ -1,7 +1,7 @@
 // The checks that need not run, as their component is carried or is gone.
 import { type CheckRecord, groupedBy, isFailing } from "@evidence/core/internal";
 import { type Check, type FinishedCheck, reportsOf, withoutChecksOf } from "@evidence/run";
-import { asCarried, carriedFrom, coversReports, type Donor } from "./donor";
+import { asCarried, coversReports, type Donor } from "./donor";
 
 export interface Skipping {
   /** Of those that are still to run. */
@@ -63,7 +63,7 @@ export function skipChecks(all: readonly Check[], donor: Donor, gone: readonly s
 /** Undefined if the earlier run does not say how the check would end. */
 function standIn(check: Check, donor: Donor): CheckRecord | undefined {
   // These look only at what the change edits, and it edits nothing here.
-  if (check.mutates || check.oldFiles) return passed(check, carriedFrom(donor));
+  if (check.mutates || check.oldFiles) return asCarried(passed(check), donor);
   // A claim costs next to nothing, and may look at any file.
   if (check.command === undefined) return undefined;
   const earlier = donor.checksOf(check.component ?? "").find(({ id }) => id === check.id);
@@ -74,7 +74,7 @@ function standIn(check: Check, donor: Donor): CheckRecord | undefined {
 
 const rulesOf = ({ id, required, severity }: Check) => ({ id, required, severity });
 
-const passed = (check: Check, reason: string): CheckRecord => ({
+const passed = (check: Check, reason?: string): CheckRecord => ({
   ...rulesOf(check),
   outcome: "pass",
   reason,

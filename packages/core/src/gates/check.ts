@@ -48,7 +48,7 @@ const checkEvaluator = (record: CheckRecord, isLeft: boolean): GateEvaluator => 
     wasNotRun: record.not_run,
     trust: "file",
     scope: scopeOf(record),
-    note: record.outcome === "pass" ? record.reason : undefined,
+    note: record.outcome === "pass" && !record.carried ? record.reason : undefined,
     offenders: () => checkOffenders(record),
   }),
 });

@@ -62,7 +62,7 @@ async function testByTest(
   }
   const ran = await task.run(check, context);
   const { outcome, reason, exit_code, output, output_tail } = ran;
-  const found = outcome === "inconclusive" ? undefined : await context.newFailures(ran, context);
+  const found = outcome === "inconclusive" ? undefined : await context.newFailures(check, ran, context);
   if (!found) return { outcome, reason, exit_code, output, output_tail, hasRunError: outcome !== "pass" };
   const { offenders, offender_count, hasRunError, isExplained } = found;
   if (offender_count > 0)

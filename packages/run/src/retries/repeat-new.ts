@@ -19,7 +19,7 @@ export async function repeatNew(
 ): Promise<Repeated> {
   const { id, attempts, filter, isPartial, context } = setting;
   if (check.repeatNew < 2 || !context.newTests) return {};
-  const added = await context.newTests({ outcome: "pass", written: await reread(attempts.written(), context) });
+  const added = await context.newTests(check, { outcome: "pass", written: await reread(attempts.written(), context) });
   if (!added) return { note: "new tests were not repeated, as there is no baseline" };
   // One that has had its retries, or may have none, gets no more chances this way.
   const mayFail = check.retry === 0 && !isPartial && !hasTooManyFailures(attempts.first);
