@@ -40,16 +40,29 @@ export function runsOfTests(files: readonly ReportFile[]): TestRuns[] {
       const asked = identitiesIn(ofAttempt).filter(({ key }) => !only || only.has(key) || !keys.has(key));
       const earlier = known.filter(({ key }) => !only || only.has(key));
       const matcher = new Matcher(asked, earlier);
-      const unpaired = new Set(asked);
+      const [unpaired, missing] = [new Set(asked), new Set(earlier)];
       forEachKey(asked, earlier, (ours, theirs) => {
         for (const { now, earlier, likeness } of matcher.pair(ours, theirs)) {
           if (likeness !== "same") continue;
           unpaired.delete(now);
+          missing.delete(earlier);
           if (hasRun(now.test)) all.get(earlier.test)?.push(now.test);
         }
+        // Of tests that are alike, it has more or fewer. Which is which is not known, so no pass counts.
+        const twins = theirs.filter((one) => missing.has(one));
+        twins.sort((a, b) => Number(isFailing(b.test)) - Number(isFailing(a.test)));
+        for (const now of ours.filter((one) => unpaired.has(one))) {
+          const twin = twins.find((one) => missing.has(one) && matcher.likeness(now, one) === "same");
+          if (!twin) continue;
+          unpaired.delete(now);
+          missing.delete(twin);
+          if (isFailing(now.test)) all.get(twin.test)?.push(now.test);
+        }
       });
-      // An attempt with no filter may get further than one that stopped at a failure.
-      const added = [...unpaired].filter(({ test }) => !only || isFailing(test));
+      // An attempt with no filter may get further than one that stopped at a failure. If it lacks a test, what it has
+      // instead may be that test under another name, or the file that ended before it.
+      const gotFurther = !only && missing.size === 0;
+      const added = [...unpaired].filter(({ test }) => gotFurther || isFailing(test));
       for (const { test } of added) all.set(test, [test]);
       known = [...known, ...added];
     }

@@ -101,6 +101,14 @@ test.each([
     'test("n", () => { if (turn("n") === 2) process.exit(1); });',
     { code: 1 },
   ],
+  [
+    "so does one that exits with 0 in its repeats",
+    'test("n", () => { if (turn("n") > 1) process.exit(0); });',
+    { code: 1, ran: 2 },
+  ],
+  ["or in one of them", 'test("n", () => { if (turn("n") === 2) process.exit(0); });', { code: 1, ran: 2 }],
+  ["one that skips itself does not", 'test("n", (t) => { if (turn("n") === 2) t.skip(); });', { code: 0, ran: 2 }],
+  ["nor one with another name each time", 'test("n" + turn("n"), () => {});', { code: 0, ran: 2 }],
 ])("%s", async (_, added, expected) => {
   expect(await judged(STEADY, { b: added })).toMatchObject(expected);
 });

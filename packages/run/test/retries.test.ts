@@ -63,7 +63,16 @@ describe("retry", () => {
     ["two flakes may take turns", [FAILS, { a: "fail", b: "pass" }], { code: 0, runs: 2, flaky: 2 }],
     ["a runner may exit with 0 for a failure", [{ tests: FAILS, code: 0 }, PASSES], { code: 0, flaky: 1 }],
     ["a test that is gone still fails", [FAILS, { a: "pass" }], { code: 1, flaky: 0, tests: 2 }],
-    ["so does one that is skipped", [FAILS, { a: "pass", b: "skip" }], { code: 1, flaky: 0, tests: 2 }],
+    ["what stands in its place is no test", [FAILS, { a: "pass", "b.js": "pass" }], { code: 1, tests: 2 }],
+    [
+      "nor is a test's new name",
+      [
+        { p1: "pass", b: "fail" },
+        { p2: "pass", b: "pass" },
+      ],
+      { code: 0, tests: 2 },
+    ],
+    ["one that is skipped still fails", [FAILS, { a: "pass", b: "skip" }], { code: 1, flaky: 0, tests: 2 }],
     [
       "one that passed and is then skipped has passed",
       [FAILS, { a: "skip", b: "pass" }, PASSES],
@@ -113,7 +122,9 @@ describe("retry", () => {
       more: results.map((result) => `<testcase name="a">${RESULTS[result]}</testcase>`).join(""),
     });
     expect(await outcome(scripted([twins("pass", "fail")]))).toMatchObject({ code: 1, flaky: 0, tests: 2 });
-    expect((await outcome(scripted([twins("pass", "fail"), { ...twins("pass"), code: 0 }]))).code).toBe(1);
+    for (const later of [{ ...twins("pass"), code: 0 }, twins("fail")])
+      expect(await outcome(scripted([twins("pass", "fail"), later]))).toMatchObject({ code: 1, flaky: 0, tests: 2 });
+    expect(await outcome(scripted([twins("fail"), { ...twins("pass", "pass"), code: 0 }]))).toMatchObject({ tests: 2 });
   });
 
   test("an RSpec example that ended the run is not retried", async () => {

@@ -45,9 +45,9 @@ export async function runWithRetries(
   };
 }
 
-const endingOf = ({ number, ran }: Attempt): Outcome => ({
+const endingOf = ({ number, ran, isSound }: Attempt): Outcome => ({
   ...withoutDetail(ran),
-  reason: `when its new tests were repeated, in attempt ${number}, ${ran.reason ?? "the run itself failed"}`,
+  reason: `when its new tests were repeated, in attempt ${number}, ${isSound ? "it ended with no result for one of them, as when a test exits the process" : (ran.reason ?? "the run itself failed")}`,
   outcome: ran.outcome === "pass" ? "fail" : ran.outcome,
   explainable: false,
   starved: undefined,

@@ -4,7 +4,7 @@ import { keepsFailing, nameKeyOf, type TestRuns } from "@evidence/import";
 import type { Check } from "../check";
 import { LEAST_REPEAT_BUDGET_MS } from "../limits";
 import { reread } from "../reports";
-import { type Attempt, leftOut, withSameNames } from "./attempts";
+import { type Attempt, hasFailures, leftOut, withSameNames } from "./attempts";
 import { hasTooManyFailures, mayHideCrash, type Setting } from "./retry";
 
 interface Repeated {
@@ -36,6 +36,8 @@ export async function repeatNew(
   const deadline = performance.now() + budget;
   const left = () => deadline - performance.now();
 
+  const isBroken = (one: Attempt) => !one.isSound || endedEarly(one, attempts.first, tests);
+
   async function rounds(mayFilter: boolean): Promise<Attempt[]> {
     const made: Attempt[] = [];
     while (made.length < wanted && left() > (made.at(-1)?.ms ?? 0)) {
@@ -49,29 +51,49 @@ export async function repeatNew(
       if (left() <= 0 && one.ran.exit_code === undefined) break;
       made.push(one);
       // A second shows whether the filter is to blame.
-      if (one.isSound ? line && made.length === 1 && leftOut(one, tests) : !line || made.length > 1) break;
+      if (isBroken(one) && (!line || made.length > 1)) break;
+      if (line && made.length > 1 && made.every((each) => leftOut(each, tests))) break;
     }
     return made;
   }
 
   context.say(`${id}: running ${plural(tests.length, "new test")} ${plural(wanted, "more time")}`);
   let made = await rounds(true);
-  if (mayBeTheFilter(made, tests)) {
+  if (mayBeTheFilter(made, tests, isBroken)) {
     const hasTime = left() > attempts.first.ms;
     if (hasTime) context.say(`${id}: again with the whole command, as they may need the other tests`);
     const whole = hasTime ? await rounds(false) : [];
-    made = whole.length > 0 ? whole : made.filter(({ isSound }) => isSound);
+    made = whole.length > 0 ? whole : made.filter((one) => !isBroken(one));
   }
   for (const one of made) if (one.isSound) attempts.count(one);
-  const broken = made.find(({ isSound }) => !isSound);
+  const broken = made.find(isBroken);
   if (broken || made.length === wanted) return { broken };
   return { note: `new tests ran ${done + made.length} of ${check.repeatNew} times in ${Math.round(budget / 1000)} s` };
 }
 
+/** It has no result for a new test, as when one exits with 0, and no failure that could have stopped it. */
+function endedEarly(one: Attempt, first: Attempt, wanted: readonly TestRuns[]): boolean {
+  if (hasFailures(one)) return false;
+  const keys = new Set(wanted.map(([test]) => nameKeyOf(test)));
+  const reportedIn = ({ reports }: Attempt) => reports.flatMap(({ report }) => report.tests);
+  const [now, before] = [reportedIn(one), reportedIn(first)];
+  const isWanted = (test: TestRuns[0]) => keys.has(nameKeyOf(test));
+  if (now.filter(isWanted).length >= wanted.length) return false;
+  // If the whole command gives as many tests, one only has another name each time.
+  return one.isFiltered || now.filter(isNoFile).length < before.filter(isNoFile).length;
+}
+
+/** `node --test` gives a file that reported no test as one that passed. */
+const isNoFile = ({ name = "" }: TestRuns[0]): boolean => !/\.[cm]?[jt]sx?$/.test(name);
+
 /** Every filtered attempt went wrong alike, as it does for a test that needs an earlier one to have run. */
-function mayBeTheFilter(made: readonly Attempt[], tests: readonly TestRuns[]): boolean {
+function mayBeTheFilter(
+  made: readonly Attempt[],
+  tests: readonly TestRuns[],
+  isBroken: (one: Attempt) => boolean,
+): boolean {
   if (!made[0]?.isFiltered) return false;
-  if (made.every((one) => !one.isSound || leftOut(one, tests))) return true;
+  if (made.every((one) => isBroken(one) || leftOut(one, tests))) return true;
   const failures = made.map((one) => new Set(one.tests.filter(isFailing).map(nameKeyOf)));
   const failsAlone = (runs: TestRuns) => !keepsFailing(runs) && failures.every((keys) => keys.has(nameKeyOf(runs[0])));
   return made.length > 1 && tests.some(failsAlone);
