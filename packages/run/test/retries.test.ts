@@ -329,9 +329,10 @@ describe("repeat_new", () => {
 });
 
 test.each([
-  [{ exists: "a", retry: 1 }, "only a check with `run` has `retry`"],
-  [{ run: "true", repeat_new: 5 }, "has `repeat_new`"],
+  [{ exists: "a", retry: 1 }, "hint: Remove `retry`, or move it"],
+  [{ run: "true", repeat_new: 5 }, "name their report in `reports`"],
   [{ run: "true", retry: -1 }, "retry"],
 ])("%j is refused", async (check, says) => {
-  expect(await run(project([{ id: "a", ...check }]))).toMatchObject({ code: 2, stderr: expect.stringContaining(says) });
+  const cwd = project([{ id: "a", ...check }]);
+  expect(await evidence(["run"], { cwd })).toMatchObject({ code: 2, stderr: expect.stringContaining(says) });
 });

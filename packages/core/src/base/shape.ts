@@ -32,7 +32,10 @@ export function shown(value: unknown): string {
   return typeof value === "string" ? JSON.stringify(clip(withoutKeys(value), 60)) : String(value);
 }
 
-/** Every problem of `value`, worded for people. A rule between fields is worded by its `description` in the schema. */
+/**
+ * Every problem of `value`, worded for people. A rule between fields is worded by its `description` in the schema,
+ * whose second line is the remedy.
+ */
 export function shapeProblems(validate: Validator<unknown>, value: unknown): ShapeProblem[] {
   if (validate(value)) return [];
   const errors = validate.errors as ErrorObject[];
@@ -114,8 +117,10 @@ function describe(error: ErrorObject, path: Path): ShapeProblem {
       };
     case "anyOf":
     case "oneOf":
-    case "not":
-      return { path, message: description ?? `${subject} has none of the forms that it may have` };
+    case "not": {
+      const [rule, hint] = description?.split("\n") ?? [];
+      return { path, message: rule ?? `${subject} has none of the forms that it may have`, hint };
+    }
     default: {
       const isEmpty = /^min(Length|Items)$/.test(keyword) && params.limit === 1;
       return { path, message: `${subject} ${isEmpty ? "must not be empty" : error.message}`, hint: description };
