@@ -2,8 +2,10 @@ import { existsSync, lstatSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { expect, test } from "vitest";
-import { evidence, scratch } from "../../../test/support/cli";
-import { git, repository } from "../../../test/support/git";
+import { evidence, scratch, writeFiles } from "../../../test/support/cli";
+import { commit, git, repository } from "../../../test/support/git";
+import { agentNamed } from "../src/agents/agents";
+import { timeoutOf } from "../src/agents/settings";
 
 const SETTINGS = ".claude/settings.json";
 const CHECKS = { "evidence.checks.yml": "checks: [{id: a, run: 'true'}]" };
@@ -99,4 +101,33 @@ test("a project in a subfolder is named, in the settings that the agent has alre
   await init(join(top, "my web"));
   expect(textAt(top, SETTINGS)).toContain("evidence hook claude --project 'my web' ||");
   expect((await init(join(top, "my web"), "cursor")).stdout).toContain("Start Cursor in my web");
+});
+
+test("each project of a repository gets one hook, with its own timeout", async () => {
+  const folders = ["web", ".", "web-admin", "it's mine"];
+  const checks = folders.map((folder) => [join(folder, "evidence.checks.yaml"), ""]);
+  const top = repository({ [SETTINGS]: "{}", ...Object.fromEntries(checks) });
+  for (const folder of [...folders, ...folders]) await init(join(top, folder));
+  const settings = JSON.parse(textAt(top, SETTINGS));
+  expect(settings.hooks.Stop).toHaveLength(4);
+  for (const [index, { hooks }] of settings.hooks.Stop.entries()) hooks[0].timeout = 100 + index;
+  writeFiles(top, { [SETTINGS]: JSON.stringify(settings) });
+  const timeouts = folders.map((folder) => timeoutOf(agentNamed("claude"), join(top, folder)));
+  expect(await Promise.all(timeouts)).toEqual([100, 101, 102, 103]);
+});
+
+test("taking out one project's hook needs review", async () => {
+  const rules = {
+    "evidence.checks.yaml": "checks: [{id: a, run: 'true'}]",
+    "evidence.policy.yaml": "{policy: p, gates: [{id: g, metric: totals.failed, max: 0, allow_empty: true}]}",
+  };
+  const top = repository({ [SETTINGS]: "{}", "api/": "", "web/": "" });
+  for (const folder of ["api", "web"]) await init(writeFiles(join(top, folder), rules));
+  commit(top);
+  const settings = JSON.parse(textAt(top, SETTINGS));
+  settings.hooks.Stop.pop();
+  writeFiles(top, { [SETTINGS]: JSON.stringify(settings) });
+  expect((await evidence(["hook", "claude", "--project", "api"], { cwd: top, input: "{}" })).stdout).toMatch(
+    /"block".*settings\.json/,
+  );
 });

@@ -1,5 +1,6 @@
 // Whether an agent may stop. Most stops are of work that has been judged, so the pipeline is loaded only for the others.
 import { clip, isUserFixable, messageOf, UsageError, withoutKeys } from "@evidence/core/internal";
+import { foldersToTop } from "@evidence/host";
 import { briefOfError, oneLine } from "@evidence/report";
 import { CHECKING_VARIABLE, type Machine, thisMachine } from "../pipeline/machine";
 import type { StopEvent } from "./event";
@@ -37,7 +38,9 @@ export async function answerTo(stop: Stop): Promise<Answer> {
     const machine = thisMachine();
     const project = projectOf(agent, event, machine, options.project);
     // An agent that a check starts, such as a reviewer, would wait for the run that waits for it.
-    if (machine.env[CHECKING_VARIABLE] === project.folder) return {};
+    // Two projects of one repository would wait for each other.
+    const checking = machine.env[CHECKING_VARIABLE];
+    if (checking && foldersToTop(checking).at(-1) === project.top) return {};
     const memory = new Memory(machine.repository.at(project.top), project.folder);
     const id = [agent.name, event.conversation];
     const before = memory.conversation(id);

@@ -42,7 +42,7 @@ export async function planHook(agent: Agent, policyFile: string): Promise<Instal
   const program = installed ? `"${start}"/${shellWords([pathFrom(from, installed)])}` : "evidence";
 
   const path = pathFrom(cwd, join(home, agent.settingsFile));
-  const { text, warnings } = await withHook(path, agent, orRefusal(`${program} ${shellWords(words)}`, agent));
+  const { text, warnings } = await withHook(path, agent, orRefusal(`${program} ${shellWords(words)}`, agent), cwd);
   const isOnPath = (env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, "evidence")));
   const todo = [
     ...(installed || isOnPath ? [] : ["Put `evidence` on the PATH, where the hook looks for it."]),

@@ -1,6 +1,6 @@
 // An agent's settings file: our hook in it, and adding that while every other byte stays.
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { isRecord, tryJson, UsageError, valueAt } from "@evidence/core/internal";
 import { foldersToTop, isFile } from "@evidence/host";
 import type { JSONPath, ParseError } from "jsonc-parser";
@@ -18,30 +18,42 @@ export const installedCommand = (project: string): string | undefined =>
     .map((folder) => join(folder, "node_modules/.bin/evidence"))
     .find(existsSync);
 
-/** Our hook among the settings, however it has been edited. */
-function hookIn(settings: unknown, { name, event }: Agent): unknown {
-  const entries = [valueAt(settings, `hooks.${event}`)].flat();
-  const isOurs = (hook: unknown) => new RegExp(`\\bhook ${name}\\b`).test(String(valueAt(hook, "command")));
-  return entries.flatMap((entry) => [entry, valueAt(entry, "hooks")].flat()).find(isOurs);
+/** The commands of our hooks among the settings, however they have been edited, with their timeouts. */
+function hooksIn(settings: unknown, { name, event }: Agent): { command: string; timeout: number }[] {
+  return [valueAt(settings, `hooks.${event}`)]
+    .flat()
+    .flatMap((entry) => [entry, valueAt(entry, "hooks")].flat())
+    .map((hook) => ({ command: String(valueAt(hook, "command")), timeout: Number(valueAt(hook, "timeout")) }))
+    .filter(({ command }) => new RegExp(`\\bhook ${name}\\b`).test(command));
 }
 
-/** The seconds that the agent gives the hook, as the nearest settings that have it say. */
+const PROJECT_FLAG = /\s--project[= ]+((?:'[^']*'|"[^"]*"|\\.|[^\s'"\\;|&])+)/;
+
+/** Whether it judges this project. One that names none judges the folder of its settings, `home`. */
+function isFor(command: string, project: string, home: string): boolean {
+  const named = PROJECT_FLAG.exec(command)?.[1]?.replace(/'([^']*)'|"([^"]*)"|\\(.)/g, "$1$2$3");
+  return project === (named === undefined ? home : resolve(foldersToTop(project).at(-1) ?? project, named));
+}
+
+/** The seconds that the agent gives this project's hook, as the nearest settings that have it say. */
 export async function timeoutOf(agent: Agent, project: string): Promise<number> {
   const { parse } = await import("jsonc-parser");
-  const files = foldersToTop(project).map((folder) => join(folder, agent.settingsFile));
-  const hooks = files.filter(isFile).map((path) => hookIn(parse(readFileSync(path, "utf8")), agent));
-  const timeout = Number(valueAt(hooks.find(Boolean), "timeout"));
+  const hooks = foldersToTop(project).flatMap((home) => {
+    const path = join(home, agent.settingsFile);
+    return isFile(path) ? hooksIn(parse(readFileSync(path, "utf8")), agent).map((hook) => ({ ...hook, home })) : [];
+  });
+  const { timeout = 0 } = hooks.find(({ command, home }) => isFor(command, project, home)) ?? hooks[0] ?? {};
   return timeout > 0 ? Math.min(timeout, MAX_TIMEOUT) : TIMEOUT;
 }
 
 export interface Edited {
-  /** Undefined if it has the hook already. */
+  /** Undefined if it has the project's hook already. */
   text?: string;
   warnings: string[];
 }
 
 /** Throws a `UsageError` if the file is there, and the hook cannot be added to it. */
-export async function withHook(path: string, agent: Agent, command: string): Promise<Edited> {
+export async function withHook(path: string, agent: Agent, command: string, project: string): Promise<Edited> {
   const { applyEdits, modify, parse, printParseErrorCode } = await import("jsonc-parser");
   const refusal = (why: string) =>
     new UsageError(`${path} ${why}`, "Mend it, and run this again. Nothing was written.");
@@ -60,7 +72,9 @@ export async function withHook(path: string, agent: Agent, command: string): Pro
     ...(tryJson(text) ? [] : [`${path} has comments or a trailing comma, which ${agent.title} may not accept`]),
     ...(settings.disableAllHooks === true ? [`${path} has disableAllHooks, so the hook will not run`] : []),
   ];
-  if (hookIn(settings, agent)) return { warnings };
+  const home = resolve(project, path, "../..");
+  const hasHook = (value: unknown) => hooksIn(value, agent).some((hook) => isFor(hook.command, project, home));
+  if (hasHook(settings)) return { warnings };
   if (!isRecord(settings.hooks ?? {})) throw refusal("has a `hooks` that is not an object");
   const others = valueAt(settings, `hooks.${agent.event}`) ?? [];
   if (!Array.isArray(others)) throw refusal(`has a \`hooks.${agent.event}\` that is not a list`);
@@ -75,6 +89,6 @@ export async function withHook(path: string, agent: Agent, command: string): Pro
   if (!settings.hooks) set(["hooks"], { [agent.event]: [entry] });
   else if (others.length === 0) set(["hooks", agent.event], [entry]);
   else set(["hooks", agent.event, -1], entry);
-  if (!hookIn(parse(text), agent)) throw refusal(`has \`hooks\` or \`${agent.event}\` twice`);
+  if (!hasHook(parse(text))) throw refusal(`has \`hooks\` or \`${agent.event}\` twice`);
   return { text: bom + text, warnings };
 }
