@@ -115,9 +115,37 @@ test.each([
   [`a:\n${RULE.replaceAll("  ", "# ")}`, false],
   [`workflow:\n  name: x\n\n${RULE}a:\n${RULE}`, false],
   [`workflow:\n  name: x\na:\n${RULE}`, true],
+  ["a: {rules: [{changes: [src/*]}]}", true],
+  ["a: {rules: [{if: $CI_COMMIT_TAG, when: never}, {when: on_success}]}", true],
+  ["a: {rules: [{changes: [docs/*], when: never}, {when: manual}]}", true],
+  ["a: {rules: [{if: $CI_MERGE_REQUEST_ID, when: never}, {when: always}]}", false],
+  ["a: {rules: [{if: $CI_MERGE_REQUEST_TITLE =~ /^Draft/, when: never}, {when: always}]}", true],
+  ["a: {rules: [{if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH, changes: [src/*]}]}", false],
+  ["a: {rules: [{if: $CI_COMMIT_REF_NAME == 'main' || $DEPLOY}]}", false],
+  ["a: {rules: [{if: $CI_PIPELINE_SOURCE != 'schedule'}]}", true],
+  ["a: {rules: [{if: $CI_PIPELINE_SOURCE != 'push', when: never}, {when: always}]}", false],
+  ["a: {rules: [{if: ($CI_COMMIT_TAG || $CI_PIPELINE_SOURCE =~ /^merge/) && $SKIP == null}]}", true],
+  ["a: {rules: [{if: ($CI || $CI_COMMIT_TAG) && $CI_COMMIT_BRANCH}]}", false],
+  [".unused: {rules: [{when: always}]}\na: {script: x}", false],
+  [".b: {rules: [{when: always}]}\na: {extends: .b}", true],
+  [".b: &b {rules: [{when: always}]}\na: {<<: *b}", true],
+  [
+    ".b: {rules: [{if: $CI_MERGE_REQUEST_ID, when: never}]}\na: {rules: [!reference [.b, rules], {when: always}]}",
+    false,
+  ],
+  ["include: [{local: a.yml, rules: [{exists: [a]}]}]\na: {script: x}", false],
+  ["a: {extends: a, rules: *missing}", false],
 ])("on GitLab, beside %j it asks for a merge request's pipeline: %s", async (pipeline, asks) => {
   const { include, ...jobs } = await jobsFor(pipeline);
   expect(Object.values(jobs).map((job) => job.extends.includes(".evidence-merge-requests"))).toEqual([asks, asks]);
+});
+
+test("on GitLab, it says so if an included job takes the gate into a pipeline that others are not in", async () => {
+  const cwd = repository({
+    ".gitlab-ci.yml": "include:\n# Ours\n- local: ci/a.yml\nb: {script: x}",
+    "ci/a.yml": "a: {rules: [{changes: [src/*]}]}",
+  });
+  expect((await init("gitlab", cwd)).stdout).toContain("Only some of your jobs");
 });
 
 test("on GitLab, a first pipeline is for merge requests, and installs the toolchain beside Node", async () => {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { valueAt } from "@evidence/core/internal";
 import { isFile, pathFrom, shellWords, slashed } from "@evidence/host";
 import { readDocument } from "@evidence/policy/internal";
+import { jobsAskingForMergeRequests } from "./gitlab-jobs";
 import {
   INSTALL_TODO,
   indented,
@@ -24,6 +25,8 @@ const WORKFLOW = `workflow:
 
 `;
 
+const SPLIT_TODO = `Only some of your jobs join a merge request's pipeline, as the gate does, and the others then block no merge. \`workflow: rules\` in ${MAIN_FILE} brings in those with no rules of their own.`;
+
 const TOKENS = [
   "Add these masked CI/CD variables, each a project access token:",
   "    GITLAB_TOKEN, to read approvals: role Reporter, scope read_api",
@@ -36,10 +39,12 @@ export function gitlab(project: Project): Workflow {
   const main = join(top, MAIN_FILE);
   const pipeline = isFile(main) ? readFileSync(main, "utf8") : undefined;
   const enter = subfolder ? scalar(shellWords(["cd", subfolder])) : undefined;
+  const files = withIncluded(pipeline ?? "", top);
+  const asking = jobsAskingForMergeRequests(files);
   const text = `include:
   - remote: https://raw.githubusercontent.com/${origin.repository}/${origin.commit}/ci/gitlab.yml
 
-${pipeline === undefined ? WORKFLOW : ""}${jobsOf(project, pipeline ?? "", enter)}`;
+${pipeline === undefined ? WORKFLOW : ""}${jobsOf(project, files, asking !== "none", enter)}`;
   // A pipeline of the project's own stays as it is, and so does that of another folder.
   const isOurs =
     pipeline === undefined || (/^\s*extends: \[?\.evidence\b/m.test(pipeline) && pipeline.includes(enter ?? ""));
@@ -50,6 +55,7 @@ ${pipeline === undefined ? WORKFLOW : ""}${jobsOf(project, pipeline ?? "", enter
     todo: [
       ...(isSetUp(project) ? [] : [INSTALL_TODO]),
       ...(isOurs ? [] : [`Add \`- local: ${included}\` under \`include:\` in ${MAIN_FILE}.`]),
+      ...(asking === "some" ? [SPLIT_TODO] : []),
       TOKENS,
       ownersTodo(".gitlab/CODEOWNERS", [...new Set([MAIN_FILE, included])], project),
     ],
@@ -58,11 +64,9 @@ ${pipeline === undefined ? WORKFLOW : ""}${jobsOf(project, pipeline ?? "", enter
 
 const isSetUp = ({ setUps }: Project) => setUps.length > 0 && setUps.every(({ debian }) => debian);
 
-function jobsOf(project: Project, pipeline: string, enter?: string): string {
+function jobsOf(project: Project, files: string[], asksByJob: boolean, enter?: string): string {
   const { checksFile, policyFile, origin, subfolder, setUps } = project;
   const gate = withSuffix("evidence", subfolder);
-  const whole = withIncluded(pipeline, project.top);
-  const asksByJob = asksForMergeRequests(whole);
   const extending = (job: string) => `extends: ${asksByJob ? `[${job}, .evidence-merge-requests]` : job}`;
   const source = [
     `EVIDENCE_REPOSITORY: https://github.com/${origin.repository}.git`,
@@ -80,7 +84,7 @@ function jobsOf(project: Project, pipeline: string, enter?: string): string {
     ...setUps.flatMap(({ debian = [], commands }) => [...debian.slice(1), ...commands]),
   ];
   const before = [...(enter ? [enter] : []), ...commands.map(scalar)];
-  const stage = stageIn(whole);
+  const stage = stageIn(withoutComments(files.toReversed().join("\n")));
   const keys = [
     extending(".evidence"),
     ...(stage ? [`stage: ${JSON.stringify(stage)}`] : []),
@@ -98,18 +102,14 @@ ${gate}-publish:
 ${indented(4, source)}`;
 }
 
-/** With the repository's files that it names, and without comments. */
-function withIncluded(pipeline: string, top: string): string {
-  const paths = (pipeline.match(/[\w./-]+\.ya?ml\b/g) ?? []).map((name) => join(top, name)).filter(isFile);
-  return [pipeline, ...paths.map((path) => readFileSync(path, "utf8"))].join("\n").replace(/(^| )#.*|^---$/gm, "");
+/** After the repository's files that it includes. */
+function withIncluded(pipeline: string, top: string): string[] {
+  const [included = ""] = /^include:(?:.|\r?\n(?![^\s-]))*/m.exec(withoutComments(pipeline)) ?? [];
+  const paths = (included.match(/[\w./-]+\.ya?ml\b/g) ?? []).map((name) => join(top, name));
+  return [...paths.filter(isFile).map((path) => readFileSync(path, "utf8")), pipeline];
 }
 
-const BY_RULE = /(== *["']merge_request_event|if: *["']?\$CI_MERGE_REQUEST_\w+\b(?! *== *null)).*$(?!\s*when: *never)/m;
-const BY_ONLY = /^ *only:(?:\s+refs:)?(?:.|\r?\n *- )*?\bmerge_requests\b/m;
-
-/** Under `workflow: rules`, a job with none of its own is in every pipeline. Otherwise it is in no merge request's. */
-const asksForMergeRequests = (pipeline: string): boolean =>
-  !/^workflow:(?:.|\r?\n(?!\S))*?\brules:/m.test(pipeline) && (BY_RULE.test(pipeline) || BY_ONLY.test(pipeline));
+const withoutComments = (text: string) => text.replace(/(^| )#.*|^---$/gm, "");
 
 /** Undefined if `test`, where a job goes by default, will do. */
 function stageIn(pipeline: string): string | undefined {
