@@ -1,5 +1,5 @@
 // The brief for a coding agent. Outside its fences are only our own words and the policy's.
-import { checksOf, firstFew, type Judgement, stopsPass } from "@evidence/core/internal";
+import { firstFew, type Judgement, stopsPass } from "@evidence/core/internal";
 import { MAX_BRIEF_BYTES } from "./limits";
 import type { Output, RenderContext } from "./output";
 import { comparisonOf, errorLines, type Gate, gatesOf, notesOf, subjectOf, unmet } from "./wording/gates";
@@ -82,7 +82,7 @@ export const correction = { name: "correction", render } as const satisfies Outp
 const paragraphs = (parts: readonly string[]) => `${parts.join("\n\n")}\n`;
 
 function render(judgements: readonly Judgement[], context: RenderContext): string {
-  const { rerunCommand, wholeBrief, facts, maxLength = MAX_BRIEF_BYTES } = context;
+  const { rerunCommand, wholeBrief, maxLength = MAX_BRIEF_BYTES } = context;
   const result = overallResult(judgements);
   if (result === "pass") return "";
   const task =
@@ -103,8 +103,7 @@ function render(judgements: readonly Judgement[], context: RenderContext): strin
     .filter(({ status }) => status !== "approved")
     .map((gate) => ({ ...gate, offenders: { ...gate.offenders, listed: causesFirst(gate.offenders.listed) } }));
   // There is nothing to do about these but to fix the check that they need.
-  const notRun = (facts ? checksOf(facts) : []).flatMap(({ id, not_run }) => (not_run ? `check.${id}` : []));
-  const others = all.filter(({ id }) => !notRun.includes(id));
+  const others = all.filter(({ stopped_by }) => !stopped_by);
   const gates = others.some(({ status }) => stopsPass(status)) ? others : all;
   const waiting = all.filter((gate) => !gates.includes(gate)).map(({ id }) => code(oneLine(id)));
 
@@ -114,7 +113,7 @@ function render(judgements: readonly Judgement[], context: RenderContext): strin
       ...(level === WHOLE ? [] : [shortened]),
       ...(gates.some(({ offenders }) => offenders.total > WHOLE.offenders) ? [UNLISTED] : []),
       ...sectionsOf(gates, blocked, level),
-      ...(waiting.length > 0 ? [`Not run until a check that they need passes: ${firstFew(waiting)}.`] : []),
+      ...(waiting.length > 0 ? [`Not checked until a check that they need passes: ${firstFew(waiting)}.`] : []),
       ...flakySection(judgements, level),
       ...waiverSection(judgements, level),
     ]);

@@ -136,16 +136,16 @@ function command({ level, title, lines, file, first, last }: Annotation): string
   return `::${level} ${properties.join(",")}::${messageOf(lines)}`;
 }
 
-const CUT_MARK = "… cut here, at GitHub's limit. The job summary has more.";
+const cutMark = (count: number) => `… ${counted(count, "line")} cut here, at GitHub's limit. The job summary has more.`;
 
 /** Whole lines, which are within the limit even as they are written. */
 function messageOf(lines: readonly string[]): string {
   const text = (some: readonly string[]) => encoded(some.join("\n"), /[%\n]/g);
   if (text(lines).length <= MAX_ANNOTATION_LENGTH) return text(lines);
   const over = lines.findIndex(
-    (_, index) => text([...lines.slice(0, index + 1), CUT_MARK]).length > MAX_ANNOTATION_LENGTH,
+    (_, index) => text([...lines.slice(0, index + 1), cutMark(lines.length)]).length > MAX_ANNOTATION_LENGTH,
   );
-  return text([...lines.slice(0, over), CUT_MARK]);
+  return text([...lines.slice(0, over), cutMark(lines.length - over)]);
 }
 
 const encoded = (text: string, special: RegExp) => text.replace(special, encodeURIComponent);

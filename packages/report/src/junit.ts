@@ -4,7 +4,7 @@ import { approvalLines, howToApproveLines } from "./wording/approval";
 import { comparisonOf, errorLines, type Gate, gatesOf, notesOf, type Standing, subjectOf } from "./wording/gates";
 import { firstOf, flakyIn, headingOf, offenderLines } from "./wording/offenders";
 import { changeOf } from "./wording/summary";
-import { present } from "./wording/text";
+import { oneLine, present } from "./wording/text";
 import { coveredBy, waiverLineOf, waiversOf } from "./wording/waivers";
 import { type JunitCase, type JunitSuite, junitText } from "./wording/xml";
 
@@ -56,12 +56,13 @@ function gateCase(gate: Gate, howToApprove: string[]): JunitCase {
   const { listed, rest } = firstOf(gate.offenders, LISTED);
   const comparison = `${PREFIXES[gate.standing] ?? ""}${subjectOf(gate)}: ${comparisonOf(gate)}`;
   const offenders = [...listed.flatMap((offender) => offenderLines(offender, MESSAGE_LINES)), ...rest];
+  const stopped = gate.stopped_by && oneLine(`not checked, as ${gate.stopped_by.join(", ")} did not pass`);
   return {
     name: gate.id,
     outcome: OUTCOMES[gate.standing],
     type: gate.error?.code ?? gate.op,
-    message: gate.error?.message ?? comparison,
-    lines: [comparison, ...notesOf(gate), ...offenders, ...(gate.status === "review" ? howToApprove : [])],
+    message: stopped ?? gate.error?.message ?? comparison,
+    lines: [stopped ?? comparison, ...notesOf(gate), ...offenders, ...(gate.status === "review" ? howToApprove : [])],
   };
 }
 

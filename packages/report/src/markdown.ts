@@ -77,9 +77,11 @@ function printer({ links, checkout }: RenderContext) {
     const { file, ranges } = locate(judged);
     const url = (index: number) => links?.file(file, ranges[index]?.first, ranges[index]?.last);
     if (judged.origin === "baseline" || !url(0)) return code(spotText(judged));
-    const [first, ...others] = linesOf(ranges);
+    const [first, ...others] = linesOf({ ranges, more: judged.more });
     const texts = [present([oneLine(judged.file), first]).join(":"), ...others];
-    return texts.map((text, index) => (text === "…" ? text : linked(code(text), url(index) ?? ""))).join(", ");
+    return texts
+      .map((text, index) => (index > 0 && text.startsWith("and ") ? text : linked(code(text), url(index) ?? "")))
+      .join(", ");
   }
 
   function span(part: Span): string {

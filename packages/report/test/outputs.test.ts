@@ -100,7 +100,7 @@ describe("terminal", () => {
     const text = OUTPUTS.terminal([
       judged(factsOf({ tests: [{ id: "a", status: "failed" }], checks }), { gates: [GREEN] }),
     ]);
-    expect(text).toMatch(/\$ npm run lint\n.*…\n.*line 38\n.*line 49\n/s);
+    expect(text).toMatch(/\$ npm run lint\n.*38 lines cut.*line 38\n.*line 49\n/s);
   });
 });
 

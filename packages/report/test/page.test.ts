@@ -162,7 +162,7 @@ describe("the page says", () => {
       { id: "old", required: true, outcome: "fail", offenders, offender_count: 120, output_tail: "1 failed" },
     ];
     expect(wordsOf(await pageOf({ checks }))).toMatch(
-      /is free a.test.js:3 It fails expected: 0 actual: 5 119 more of 120 are not listed here.* 1 failed Only the last lines/,
+      /is free a.test.js:3 It fails expected: 0 actual: 5 119 more of 120 are not listed here.* 1 failed Only an excerpt/,
     );
   });
 

@@ -34,8 +34,6 @@ export async function renderRun(
   format: OutputFormat | "terminal",
   options: RenderContext = {},
 ): Promise<string> {
-  // Of the run, the brief reads only which checks were not run.
-  if (format === "correction") return render(judgements, format, { ...maskStrings(options, mask), facts });
   if (format !== "html") {
     const story = WITH_STORY.includes(format) ? await surroundings?.story(judgements) : undefined;
     const forge = ON_FORGE.includes(format) ? await surroundings?.forge() : undefined;

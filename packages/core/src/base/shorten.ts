@@ -82,3 +82,21 @@ function keeping(text: string, spans: Span[]): string {
   }
   return kept;
 }
+
+/**
+ * Which of these lines, none blank, to show if there is room for `count`: the first, or the last if it is negative. Up
+ * to half of the room goes to the causes, the deepest first, and in a log, which is read from its end, to its errors.
+ */
+export function tellingLines(lines: readonly string[], count: number): Set<number> {
+  const places = [...lines.keys()];
+  const isCause = (at: number) => {
+    const [before = "", line = "", after = ""] = [lines[at - 1], lines[at], lines[at + 1]];
+    const found = `${line}\n\n${after}`.search(CAUSE);
+    return (found >= 0 && found < line.length) || before.trim() === "Caused by:";
+  };
+  const errors = count < 0 ? places.filter((at) => namesAnError(lines[at] ?? "")) : [];
+  const telling = new Set([...places.filter(isCause).reverse(), ...errors, ...errors.map((at) => at + 1)]);
+  const room = Math.abs(count);
+  const first = [...telling].filter((at) => at < lines.length).slice(0, Math.floor(room / 2));
+  return new Set([...new Set([...first, ...(count < 0 ? places.reverse() : places)])].slice(0, room));
+}

@@ -1,6 +1,6 @@
 import { StringDecoder } from "node:string_decoder";
 import { stripVTControlCharacters } from "node:util";
-import { type Mask, namesAnError } from "@evidence/core/internal";
+import { type Mask, namesAnError, withoutMiddle } from "@evidence/core/internal";
 import { maskBytes } from "@evidence/core/node/internal";
 import { KEPT_ERROR_BYTES, KEPT_HEAD_BYTES, KEPT_TAIL_BYTES, MAX_SHOWN_BYTES } from "../limits";
 
@@ -94,8 +94,7 @@ export class Echo {
   }
 }
 
-const EXCERPT_LINES = 40;
-const EXCERPT_BYTES = 4000;
+const EXCERPT_LENGTH = 4000;
 
 const LONGEST_ERROR_LINE = 4096;
 
@@ -152,13 +151,8 @@ export class KeptOutput {
   }
 }
 
-/** The last lines, which usually say what went wrong. */
+/** Both ends, and the lines that say what went wrong. */
 export function excerptOf(output: Buffer): string | undefined {
-  const text = stripVTControlCharacters(output.subarray(-EXCERPT_BYTES).toString()).trimEnd();
-  return (
-    text
-      .split(/\r\n?|\n/)
-      .slice(-EXCERPT_LINES)
-      .join("\n") || undefined
-  );
+  const text = stripVTControlCharacters(output.toString()).replace(/\r\n?/g, "\n").trimEnd();
+  return withoutMiddle(text, EXCERPT_LENGTH) || undefined;
 }

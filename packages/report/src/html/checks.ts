@@ -56,6 +56,6 @@ function logOf(record: CheckRecord, { checkLogs, texts }: RunFiles) {
   const path = checkLogs.get(record);
   const kept = path && texts.get(path);
   if (kept) return passageOf(kept, `the pack as ${oneLine(path)} (up to 832 KiB), and in the job's log (up to 4 MiB)`);
-  const cut = "Only the last lines of its output. The rest is in the log of the job that ran it.";
+  const cut = "Only an excerpt of its output. The whole is in the log of the job that ran it.";
   return record.output_tail ? { text: shortened(record.output_tail), cut } : undefined;
 }

@@ -1,15 +1,11 @@
 import { type Finding, groupedBy, isFailing, type Offenders, once } from "@evidence/core/internal";
-import { counted } from "../wording/numbers";
 import { flakinessOf, locationOf, nameOf, type Offender } from "../wording/offenders";
-import { inert, oneLine, present } from "../wording/text";
+import { inert, oneLine, present, wasClipped } from "../wording/text";
 import { plain } from "./content";
 import { findingItem } from "./findings";
 import { sourceLink, type Targets, testLink } from "./links";
 import { foldedList, foldedText, notListed } from "./lists";
 import { type Content, h, type Markup } from "./markup";
-
-/** Where a judgement's text ends so, it may have been cut. */
-const CUT_TEXT = /^.{990,}…$/s;
 
 const WHERE_THE_REST_IS: Record<Offender["kind"], Content> = {
   test: h`See <a href="#tests">the list of tests</a>.`,
@@ -58,7 +54,7 @@ export class OffenderLists {
     const isRow = (kind === "test" || kind === "postcondition") && this.targets.tests.has(inert(id));
     const linked = (text: string) => text && sourceLink(this.targets, text, file, line);
     const title = file === name ? linked(nameOf(offender, Infinity)) : nameOf(offender);
-    const beyond = more_lines && `, and ${counted(more_lines, "more line")} in the coverage report`;
+    const beyond = more_lines && " in the coverage report";
     return h`${level && h`<span class="chip level-${level}">${level}</span> `}${isRow ? testLink(id, name) : h`<span>${title}${beyond}</span>`}
 <code class="muted">${linked(locationOf(offender))}</code>${movement && h` <b>${movement}</b>`}${badges}${reasonOf(offender, isRow)}`;
   }
@@ -85,6 +81,6 @@ function reasonOf({ kind, message = "", expected, actual, command, detail }: Off
   if (!text) return undefined;
   if (isRow && kind === "test") return h`<code class="muted brief">${oneLine(text)}</code>`;
   if ((kind === "file" || kind === "mutant") && /^.{1,200}$/.test(text)) return h` <span class="muted">${text}</span>`;
-  const isCut = [message, expected, actual].some((part = "") => CUT_TEXT.test(part));
+  const isCut = [message, expected, actual].some((part = "") => wasClipped(part));
   return h`${foldedText(text)}${isCut && h`<span class="cut">Shortened to 1,000 characters. The pack has the rest.</span>`}`;
 }

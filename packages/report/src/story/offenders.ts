@@ -4,7 +4,7 @@ import { byCause, type Cause } from "../wording/causes";
 import { counted } from "../wording/numbers";
 import { asidesOf, detailOf, type Offender, rangesOf, shortName } from "../wording/offenders";
 import type { Origin } from "../wording/spots";
-import { excerpt, oneLine, present } from "../wording/text";
+import { excerpt, isCutMark, oneLine, present } from "../wording/text";
 import { type Block, type Detail, firstOf, given, type Item, type Line, lines, list, quote } from "./blocks";
 
 const TESTS_OF_A_CAUSE = 3;
@@ -20,7 +20,7 @@ export function lineOf(offender: Offender, origin: Origin): Line {
   const { name, file, pointer } = offender;
   return given<Line[number]>([
     file !== name && { code: shortName(name) },
-    file && { spot: { file, ranges: rangesOf(offender), origin } },
+    file && { spot: { file, ranges: rangesOf(offender), more: offender.more_lines, origin } },
     pointer && { code: `at ${oneLine(pointer)}` },
     ...asidesOf(offender),
     // As code, which notifies nobody.
@@ -68,7 +68,7 @@ function causeItem({ text, members }: Cause<Offender>, origin: Origin, detail: D
   const [only] = members;
   if (only && members.length === 1) {
     const [said] = excerpt(only.message ?? "", 1);
-    const isDeeper = said && cause.length > 0 && !said.includes(cause[0]?.trim() ?? "");
+    const isDeeper = said && cause.length > 0 && !said.includes(cause[0]?.replace(/….*/, "").trim() ?? "");
     return { line: lineOf(only, origin), blocks: quote(isDeeper ? [said, `Caused by: ${cause.join(" ")}`] : cause) };
   }
   const room = { shown: Math.min(TESTS_OF_A_CAUSE, detail.shown), folded: detail.folded };
@@ -80,7 +80,7 @@ function causeItem({ text, members }: Cause<Offender>, origin: Origin, detail: D
 export function editList(edits: readonly TestEdit[], detail: Detail): Block[] {
   const blocksOf = ({ file, line, before, after }: TestEdit): Block[] => {
     const sides = [before, after].map((text) => excerpt(text, detail.lines));
-    const indents = sides.flat().flatMap((text) => (text === "…" ? [] : text.search(/\S/)));
+    const indents = sides.flat().flatMap((text) => (isCutMark(text) ? [] : text.search(/\S/)));
     const marked = (sign: string, side: string[] = []) =>
       side.map((text) => `${sign} ${text.replace(/^\s*/, (space) => space.slice(Math.min(...indents)))}`);
     return [

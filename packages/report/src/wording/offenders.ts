@@ -2,7 +2,7 @@ import { type Offender as JudgedOffender, type Judgement, type Offenders, shortI
 import { MAX_RANGES } from "../limits";
 import { counted, decimal } from "./numbers";
 import { type Spot, spotText } from "./spots";
-import { excerpt, oneLine, present } from "./text";
+import { excerpt, isCutMark, oneLine, present } from "./text";
 
 export interface Offender extends JudgedOffender {
   /** Its `before` and `after` in the gate's unit, as in `80% → 79%`. */
@@ -13,7 +13,7 @@ export const rangesOf = ({ line, ranges }: Offender): Spot["ranges"] =>
   ranges?.length || !line ? (ranges ?? []) : [{ first: line, last: line }];
 
 const withLines = (file: string, offender: Offender, limit: number) =>
-  spotText({ file, ranges: rangesOf(offender) }, limit);
+  spotText({ file, ranges: rangesOf(offender), more: offender.more_lines }, limit);
 
 /** A file is named with its lines: `src/cart.ts:12-15, 40`. */
 export const nameOf = (offender: Offender, ranges = MAX_RANGES): string =>
@@ -58,9 +58,14 @@ export const reasonOf = ({ message = "", expected, actual, command }: Offender, 
     command && `command: ${oneLine(command)}`,
   ]);
 
+const WHOLE_LOG = "(The pack has the log, under checks/. `--report html=<file>` shows it.)";
+
 /** A stack trace is read from its start, and a command's output from its end. */
-export const detailOf = ({ kind, detail = "" }: Offender, lines: number): string[] =>
-  excerpt(detail, kind === "check" ? -lines : lines);
+export function detailOf({ kind, detail = "" }: Offender, lines: number): string[] {
+  if (kind !== "check") return excerpt(detail, lines);
+  const log = excerpt(detail, -lines);
+  return log.some(isCutMark) ? [...log, WHOLE_LOG] : log;
+}
 
 /** An offender in plain text, with at most `lines` of its message and of its detail. */
 export const offenderLines = (offender: Offender, lines: number): string[] => [

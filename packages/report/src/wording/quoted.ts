@@ -1,7 +1,7 @@
 // Offenders for a reader who pays for each word: each cause once, and only the project's own frames.
-import { byCause } from "./causes";
+import { byCause, causeOf } from "./causes";
 import { detailOf, headingOf, type Offender, reasonOf } from "./offenders";
-import { inert } from "./text";
+import { excerpt, inert } from "./text";
 
 /** Those of a test runner, a dependency or the runtime. In TAP, Node's frames have no `at`. */
 const FOREIGN_FRAMES = [
@@ -34,13 +34,24 @@ export function causesFirst(offenders: readonly Offender[]): Offender[] {
   return [...groups.flatMap((members) => members.slice(0, 1)), ...groups.flatMap((members) => members.slice(1))];
 }
 
-/** With at most `lines` of each message and detail. Tests of one cause are named together, over the first one's. */
+const indented = (lines: readonly string[]) => lines.map((line) => `  ${line}`);
+
+/** With at most `lines` of each message and detail. Tests of one cause are named together, over the first one's detail. */
 export function quotedOffenders(offenders: readonly Offender[], lines: number): string[] {
   return groupsOf(offenders).flatMap((members) => {
-    const why = members
-      .slice(0, 1)
-      .flatMap((first) => [...reasonOf(first, lines), ...detailOf({ ...first, detail: ownDetail(first) }, lines)]);
-    const lead = members.length > 1 && why.length > 0 ? [`each of these ${members.length} tests:`] : [];
-    return [...members.map(headingOf), ...[...lead, ...why].map((line) => `  ${line}`)];
+    const [first] = members;
+    if (!first) return [];
+    const [reason, detail] = [reasonOf(first, lines), detailOf({ ...first, detail: ownDetail(first) }, lines)];
+    if (members.every((member) => reasonOf(member, lines).join() === reason.join())) {
+      const why = [...reason, ...detail];
+      const lead = members.length > 1 && why.length > 0 ? [`each of these ${members.length} tests:`] : [];
+      return [...members.map(headingOf), ...indented([...lead, ...why])];
+    }
+    const shared = detail.length > 0 ? detail : excerpt(causeOf(first), lines);
+    return [
+      ...members.flatMap((member) => [headingOf(member), ...indented(reasonOf(member, 1))]),
+      `these ${members.length} tests have one cause. From the first:`,
+      ...indented([...(reason.length > 1 && detail.length > 0 ? reason : []), ...shared]),
+    ];
   });
 }

@@ -1,7 +1,8 @@
 // Files and their lines: as text, and as a forge knows them.
-import { ChangeIndex } from "@evidence/core/internal";
+import { ChangeIndex, sum } from "@evidence/core/internal";
 import { MAX_RANGES } from "../limits";
 import type { Checkout } from "../output";
+import { counted } from "./numbers";
 import { oneLine, present } from "./text";
 
 /** What a path starts from: the root of the reports, a check's folder, or that root as it was in the baseline. */
@@ -16,18 +17,23 @@ export function originOf({ metric = "" }: { metric?: string }): Origin {
 export interface Spot {
   file: string;
   ranges: readonly { first: number; last: number }[];
+  /** How many lines there are past the `ranges`. */
+  more?: number;
   origin: Origin;
 }
 
-/** `12-15` and `40`, with a mark in place of any past the `limit`. */
-export const linesOf = (ranges: Spot["ranges"], limit = MAX_RANGES): string[] => [
-  ...ranges.slice(0, limit).map(({ first, last }) => (first === last ? `${first}` : `${first}-${last}`)),
-  ...(ranges.length > limit ? ["…"] : []),
-];
+/** `12-15` and `40`, and then the number of the lines that are past the `limit`. */
+export function linesOf({ ranges, more = 0 }: Pick<Spot, "ranges" | "more">, limit = MAX_RANGES): string[] {
+  const rest = more + sum(ranges.slice(limit).map(({ first, last }) => last - first + 1));
+  return [
+    ...ranges.slice(0, limit).map(({ first, last }) => (first === last ? `${first}` : `${first}-${last}`)),
+    ...present([rest && `and ${counted(rest, "more line")}`]),
+  ];
+}
 
 /** `src/cart.ts:12-15, 40`. */
-export const spotText = ({ file, ranges }: Omit<Spot, "origin">, limit?: number): string =>
-  present([oneLine(file), linesOf(ranges, limit).join(", ")]).join(":");
+export const spotText = (spot: Omit<Spot, "origin">, limit?: number): string =>
+  present([oneLine(spot.file), linesOf(spot, limit).join(", ")]).join(":");
 
 /** Gives a spot as a forge knows it: from the top, and without the lines that the pull request's head does not have. */
 export function onHead(checkout: Checkout | undefined): (spot: Spot) => Omit<Spot, "origin"> {

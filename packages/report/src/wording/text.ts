@@ -1,5 +1,6 @@
-import { clip, printable, spelledOut } from "@evidence/core/internal";
+import { clip, lengthCutFrom, printable, spelledOut, tellingLines } from "@evidence/core/internal";
 import { MAX_LINE_LENGTH } from "../limits";
+import { counted } from "./numbers";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it removes
 const COLOR_CODES = /\u001b\[[\d;]*m/g;
@@ -10,22 +11,62 @@ const NOT_CHARACTERS = /[\p{Cs}\ufffe\uffff]/gu;
 export const inert = (text: string): string =>
   printable(text.replace(COLOR_CODES, "").replaceAll("\r\n", "\n")).replace(NOT_CHARACTERS, spelledOut);
 
+/** A judgement keeps 1,000 characters of a message, and does not say how many there were. */
+export const wasClipped = (text: string): boolean => text.length > 990 && text.endsWith("…");
+
+const COUNT = /… \((at least )?([\d,]+) more characters\)$/;
+const COUNT_LENGTH = 40;
+
+/** At most `limit` characters, with the number of the others. That takes in what an earlier cut counted. */
+function cutLine(line: string, limit: number, hasMore = wasClipped(line)): string {
+  if (line.length <= limit) return line;
+  const [mark = "", atLeast = hasMore ? "at least " : "", earlier = "0"] = COUNT.exec(line) ?? [];
+  const kept = clip(line, limit - COUNT_LENGTH);
+  const lost = line.length - mark.length - (kept.length - 1) + Number(earlier.replaceAll(",", ""));
+  return `${kept} (${atLeast}${counted(lost, "more character")})`;
+}
+
 export const oneLine = (text: string, limit = MAX_LINE_LENGTH): string =>
-  clip(
+  cutLine(
     inert(text)
       .replace(/\s{2,}|[^\S ]/g, " ")
       .trim(),
     limit,
+    wasClipped(text),
   );
 
-/** The first `count` lines that are not blank, or the last if it is negative, with a mark where it was cut. */
+export const isCutMark = (line: string): boolean => /^\[(… .* cut …|evidence: .* left out here)\]$/.test(line);
+
+const isEarlierCut = (line: string) => isCutMark(line) && lengthCutFrom(line) > 0;
+
+/** Stands for these lines, and for what any mark among them stood for. */
+function cutMark(lines: readonly string[], hasMore: boolean): string[] {
+  const [own, earlier] = [lines.filter((line) => !isEarlierCut(line)).length, lengthCutFrom(lines.join("\n"))];
+  const amounts = present([own && counted(own, "line"), earlier && counted(earlier, "character")]).join(" and ");
+  if (hasMore) return [`[… ${amounts ? `at least ${amounts}` : "all past 1,000 characters"} cut …]`];
+  return amounts ? [`[… ${amounts} cut …]`] : [];
+}
+
+/**
+ * The first `count` lines that are not blank, or the last if it is negative, but for those that give way to a cause or
+ * an error. A mark counts each stretch that was cut.
+ */
 export function excerpt(text: string, count: number): string[] {
   const lines = inert(text)
     .split("\n")
     .filter((line) => line.trim() !== "");
-  const kept = (count < 0 ? lines.slice(count) : lines.slice(0, count)).map((line) => clip(line, MAX_LINE_LENGTH));
-  if (kept.length === lines.length) return kept;
-  return count < 0 ? ["…", ...kept] : [...kept, "…"];
+  const hasMore = wasClipped(text);
+  const kept: string[] = [];
+  let next = 0;
+  for (const at of [...tellingLines(lines, count)].sort((a, b) => a - b)) {
+    const line = lines[at] ?? "";
+    if (isEarlierCut(line)) continue;
+    const shown = cutLine(line, MAX_LINE_LENGTH, hasMore && at === lines.length - 1);
+    kept.push(...cutMark(lines.slice(next, at), false), shown);
+    next = at + 1;
+  }
+  const isCounted = next === lines.length && COUNT.test(kept.at(-1) ?? "");
+  return [...kept, ...cutMark(lines.slice(next), hasMore && !isCounted)];
 }
 
 /** For HTML and XML, in content or in a quoted attribute. */
