@@ -97,5 +97,5 @@ export function changeOf({ change }: Verdict): string | undefined {
   if (!change) return undefined;
   const { base, head, sha256 } = change;
   if (!base) return `The change: a patch with the digest ${shortCommit(sha256)}`;
-  return `The change: from ${shortCommit(base)} to ${head ? shortCommit(head) : "the work tree"}`;
+  return `The change: from ${shortCommit(base)} to ${head && head !== base ? shortCommit(head) : "the work tree"}`;
 }
