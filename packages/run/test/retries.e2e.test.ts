@@ -24,10 +24,10 @@ const GATES = [
   { id: "ran", metric: "totals.ran", min: 1 },
 ];
 
-async function judged(old, added = {}, check = {}) {
+async function judged(old, added = {}, check = {}, more = {}) {
   const files = (tests) =>
     Object.fromEntries(Object.entries(tests).map(([name, text]) => [`${name}.test.mjs`, file(text)]));
-  const policy = { "evidence.policy.yaml": { policy: "p", gates: GATES } };
+  const policy = { "evidence.policy.yaml": { policy: "p", gates: GATES, ...more } };
   const cwd = committed(project([{ ...CHECK, ...check }], { ".gitignore": "runs\n", ...policy, ...files(old) }));
   const { code, gates } = await run(writeFiles(cwd, files(added)), ["--base", "main"]);
   return { code, flaky: gates.flaky.actual, ran: gates.ran.actual, runs: [...textAt(cwd, "runs")].sort().join("") };
@@ -80,6 +80,13 @@ test.each([
   ["an exit code, while two flakes take turns", TAKING_TURNS + LATER("process.exitCode = 7;")],
 ])("a flake does not hide %s", async (_, b) => {
   expect(await judged({ ...STEADY, b }, {}, { repeat_new: undefined })).toMatchObject({ code: 1 });
+});
+
+test("nor does a flake that is waived", async () => {
+  const waivers = [{ tests: ["f"], reason: "Old", until: "2999-01-01" }];
+  const outcome = (b) => judged({ b }, {}, { repeat_new: undefined }, { waivers });
+  expect(await outcome(FLAKE + LATER("process.exitCode = 7;"))).toMatchObject({ code: 1 });
+  expect(await outcome(`test("f", () => ok(turn("f") < 0)); ${LATER("")}`)).toMatchObject({ code: 0 });
 });
 
 test("nor does a new flake that is only repeated", async () => {

@@ -27,7 +27,7 @@ export async function runWithRetries(
     hasFailures(first) && (first.ran.isCutShort || filter.mayHaveStopped(output) || missesThreshold(output));
   const setting = { id: check.id, attempts, filter, isPartial, context };
 
-  const unretried = await retryFailed(check.retry, setting);
+  const retried = await retryFailed(check.retry, setting);
   const { note, broken } = await repeatNew(check, setting);
   const ending = broken ? endingOf(broken) : endingOfAll(setting);
   const flaky = attempts.tests().filter((runs) => runs.some(isFailing) && !keepsFailing(runs));
@@ -35,7 +35,8 @@ export async function runWithRetries(
   const written = attempts.written();
   return {
     ...ending,
-    reason: [ending.reason, unretried, note].filter(Boolean).join("; ") || undefined,
+    ...(retried.hasCrashed && { explainable: false }),
+    reason: [ending.reason, retried.note, note].filter(Boolean).join("; ") || undefined,
     attempts: attempts.next > 2 ? attempts.next - 1 : undefined,
     supplied: [...new Set(written.reports.map(({ format }) => format.kind))],
     // Without the time that a baseline took to make.

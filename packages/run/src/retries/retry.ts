@@ -34,10 +34,16 @@ export function isComplete(setting: Setting): boolean {
 export const mayHideCrash = ({ attempts, filter }: Setting): boolean =>
   filter.hidesCrashes && attempts.counted.filter(({ inWholeFiles }) => inWholeFiles).every(hasFailures);
 
-/** Gives what there is to say, if it could not do all that was asked. */
-export async function retryFailed(times: number, setting: Setting): Promise<string | undefined> {
+interface Retried {
+  /** If it could not do all that was asked. */
+  note?: string;
+  /** A retry showed a crash that the first attempt's failure may have hidden. */
+  hasCrashed?: boolean;
+}
+
+export async function retryFailed(times: number, setting: Setting): Promise<Retried> {
   const { id, attempts, filter, isPartial, context } = setting;
-  if (times === 0 || !hasFailures(attempts.first)) return undefined;
+  if (times === 0 || !hasFailures(attempts.first)) return {};
   const inWholeFiles = filter.hidesCrashes;
   let mayFilter = !isPartial;
   for (let retry = 1; retry <= times; retry++) {
@@ -45,7 +51,8 @@ export async function retryFailed(times: number, setting: Setting): Promise<stri
     const failedLast = inWholeFiles ? (attempts.counted.at(-1)?.tests.filter(isFailing) ?? []) : [];
     const failing = [...all.filter(keepsFailing).map(([test]) => test), ...failedLast];
     if (failing.length === 0 && isComplete(setting)) break;
-    if (attempts.counted.some(hasTooManyFailures)) return `more than ${MAX_RETRIED_TESTS} failures are not retried`;
+    if (attempts.counted.some(hasTooManyFailures))
+      return { note: `more than ${MAX_RETRIED_TESTS} failures are not retried` };
     const tests = withSameNames(failing, all);
     const line: string | undefined = mayFilter ? filter.lineFor(tests, attempts.next, inWholeFiles) : undefined;
     const part = inWholeFiles ? "each file with a failed test" : plural(failing.length, "failed test");
@@ -55,9 +62,12 @@ export async function retryFailed(times: number, setting: Setting): Promise<stri
     // A filter that finds nothing is an error to some runners.
     if (made.isSound) attempts.count(made);
     else if (!hasMissed || made.tests.some(isRunError))
-      return `retry ${retry} does not count, as ${made.ran.reason ?? "the run itself failed"}`;
+      return {
+        note: `retry ${retry} does not count, as ${made.ran.reason ?? "the run itself failed"}`,
+        hasCrashed: inWholeFiles && made.tests.some(isRunError),
+      };
     mayFilter = made.isFiltered && !hasMissed;
   }
   const isUnexplained = mayHideCrash(setting) && !attempts.tests().some(keepsFailing);
-  return isUnexplained ? "some test failed in every attempt, which may hide a crash of its file" : undefined;
+  return isUnexplained ? { note: "some test failed in every attempt, which may hide a crash of its file" } : {};
 }
