@@ -33,6 +33,9 @@ function inShiftJis(entry) {
 
 const has = (program) => !spawnSync(program, ["-h"]).error;
 
+const WRITE_ZIP =
+  "import sys, zipfile; z = zipfile.ZipFile(sys.argv[1], 'w', 8); [z.write(f) for f in sys.argv[2:]]; z.close()";
+
 async function expectClean(path, warnings = []) {
   const { diagnostics } = await validate(path, { profile: "L1" });
   expect(diagnostics.map(({ code }) => code)).toEqual(warnings);
@@ -75,7 +78,8 @@ describe("reads as the clean pack does", () => {
     ["zip", 'zip -qr "$0" .'],
     ["zip", 'zip -qr -fz "$0" .'],
     ["zip", 'zip -qr - . | cat > "$0"'],
-    ["python3", 'python3 -m zipfile -c "$0" *'],
+    // Without the folders that hold something: Python 3.15 may write a folder's name in CP437, which is refused as not UTF-8.
+    ["python3", `find . "(" -type f -o -empty ")" -exec python3 -c "${WRITE_ZIP}" "$0" {} +`],
   ]) {
     test.runIf(has(program))(command, async () => {
       const out = join(scratch(), "p.zip");
