@@ -37,7 +37,7 @@ export function testEach(tools) {
       commit(cwd);
       const hasCoverage = tool.command && tool.coverage !== false;
       const gate = hasCoverage ? "changed-lines-covered" : tool.command ? "no-new-failures" : "no-new-findings";
-      expect(await evidence("run --base main")).toEqual(ends(0, gate));
+      expect(await evidence("run --base main --json")).toEqual(ends(0, gate));
       expect(git(cwd, "status", "--porcelain")).toBe("");
       expect(await judged({ "NOTES.txt": "Hello\n" })).toEqual(ends(0, "PASS"));
       expect(await judged(tool.broken)).toEqual(ends(1, tool.says));

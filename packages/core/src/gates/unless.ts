@@ -13,8 +13,9 @@ export const withException = (own: GateEvaluator, exception: GateEvaluator): Gat
     if (!excepted.holds) return own.evaluate();
     // What the gate itself would need may be missing, since it does not apply.
     const outcome = attempt(own.evaluate);
-    if (!(outcome instanceof GateError) && outcome.holds && !outcome.whyEmpty) return outcome;
-    const note = `It does not apply, as \`${exception.about.metric}\` meets its \`unless\`.`;
+    const holdsItself = !(outcome instanceof GateError) && outcome.holds;
+    if (holdsItself && !outcome.whyEmpty) return outcome;
+    const note = holdsItself ? undefined : `It does not apply, as \`${exception.about.metric}\` meets its \`unless\`.`;
     const { scope, trust, whyEmpty } = excepted;
     return { scope, trust, whyEmpty, actual: outcome instanceof GateError ? null : outcome.actual, holds: true, note };
   },
