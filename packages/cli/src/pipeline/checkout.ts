@@ -2,6 +2,7 @@
 import { UsageError } from "@evidence/core/internal";
 import { isResultFile, pathFrom, type Repository, readWorkTree, type WorkTree } from "@evidence/host";
 import type { Plan } from "./plan";
+import { hasComponents } from "./policies";
 
 /** Paths are from the working directory. */
 export interface TreeState extends WorkTree {
@@ -28,7 +29,7 @@ export class Checkout {
   /** Notes the tree that checks are about to run on, if anything will ask. */
   async beforeChecks(): Promise<void> {
     const { options, policies } = this.plan;
-    const isAsked = options.sign !== undefined || options.record || policies.valid.some(({ components }) => components);
+    const isAsked = options.sign !== undefined || options.record || hasComponents(policies);
     this.start = undefined;
     if (isAsked) this.start = await this.read((path) => this.isNoSource(path));
   }

@@ -1,5 +1,5 @@
 // The policies' components: whose each report is, and which of them a run holds.
-import { isAbsolute, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import {
   type CheckRecord,
   ComponentMap,
@@ -8,6 +8,7 @@ import {
   emptyComponents,
   globsOf,
   normalizedGlob,
+  once,
   type Policy,
   type Problem,
   type StoredComponents,
@@ -43,6 +44,12 @@ export interface Monorepo {
 const folderOf = (glob: string) => splitGlob(normalizedGlob(glob)).base;
 
 export class Components extends ComponentMap {
+  private readonly reportFolders = once(() =>
+    this.names
+      .flatMap((name) => globsOf(this.definitions[name]?.reports))
+      .map((glob) => join(this.root, folderOf(glob))),
+  );
+
   private constructor(
     definitions: ComponentMap["definitions"],
     private readonly cwd: string,
@@ -72,7 +79,7 @@ export class Components extends ComponentMap {
 
   /** Takes a path from the working directory. @param declared by the check that wrote the report. */
   readonly ownerOf = (report: string, declared?: string): ReportOwner | undefined => {
-    const path = pathFrom(this.root, resolve(this.cwd, report));
+    const path = this.fromRoot(this.cwd, report);
     const [name, other] = new Set([...this.claiming(path), ...(declared === undefined ? [] : [declared])]);
     if (name === undefined) return undefined;
     if (other !== undefined) throw this.errorFor(claimedTwice(path, name, other));
@@ -83,9 +90,7 @@ export class Components extends ComponentMap {
   /** Whether an input is where some component's reports go, and so may be empty when they are carried. */
   holdsReports(input: string): boolean {
     const path = resolve(this.cwd, input);
-    const globs = this.names.flatMap((name) => globsOf(this.definitions[name]?.reports));
-    const folders = globs.map((glob) => join(this.root, folderOf(glob)));
-    return this.ownerOf(input) !== undefined || folders.some((folder) => isInside(folder, path));
+    return this.ownerOf(input) !== undefined || this.reportFolders().some((folder) => isInside(folder, path));
   }
 
   /** A component with `reports` must give one, unless a check's failure says why it gave none. */
@@ -94,10 +99,6 @@ export class Components extends ComponentMap {
     const checked = namesIn(checks);
     const stopped = namesIn(checks.filter(({ starved, outcome }) => starved || outcome === "inconclusive"));
     return this.names.filter((name) => reports.has(name) || (this.expectsReports(name) ? stopped : checked).has(name));
-  }
-
-  expectsReports(name: string): boolean {
-    return this.definitions[name]?.reports !== undefined;
   }
 
   /** The record of a run, but for what is carried. @param missing by name, the rest of a sentence that says why. */
@@ -133,6 +134,6 @@ export class Components extends ComponentMap {
   }
 
   fromRoot(folder: string, path: string): string {
-    return pathFrom(this.root, isAbsolute(path) ? path : join(folder, path));
+    return pathFrom(this.root, resolve(folder, path));
   }
 }

@@ -20,6 +20,7 @@ import { GIT_HISTORY } from "../options/table";
 import type { Checkout, TreeState } from "./checkout";
 import { storeNamed } from "./history-store";
 import type { Plan } from "./plan";
+import { hasComponents } from "./policies";
 import { maskFacts } from "./secrets";
 
 export interface Earlier {
@@ -175,7 +176,7 @@ export class RunHistory {
   /** Every output but `--json` tells of flaky tests and of changes since the baseline, whatever the policies use. */
   private isWanted(facts?: PackFacts): boolean {
     const { json, report, history } = this.plan.options;
-    if (this.plan.policies.valid.some(({ components }) => components)) return true;
+    if (hasComponents(this.plan.policies)) return true;
     if (this.needs("history", facts) || this.needs("baseline", facts)) return true;
     return (!json || report !== undefined) && (history !== undefined || this.runs().length > 0);
   }

@@ -59,10 +59,12 @@ export const NO_POLICIES: Policies = {
   forRun: () => ({ policies: [], warnings: [] }),
 };
 
+export const hasComponents = ({ valid }: Policies): boolean => valid.some(({ components }) => components);
+
 /** Whether any of them compares a run with its base. */
-export const judgesChange = ({ valid }: Policies): boolean =>
-  valid.some(({ components }) => components) ||
-  valid.map((policy) => contextNeeds(policy)).some((needs) => needs.has("change") || needs.has("baseline"));
+export const judgesChange = (policies: Policies): boolean =>
+  hasComponents(policies) ||
+  policies.valid.map((policy) => contextNeeds(policy)).some((needs) => needs.has("change") || needs.has("baseline"));
 
 type Choice = Pick<Options<"verdict">, "policies" | "rulesFrom">;
 

@@ -18,7 +18,7 @@ import type { RunHistory } from "./history";
 import { type Output, parseOutputs } from "./outputs";
 import { readOwners } from "./owners";
 import type { Plan } from "./plan";
-import { judgesChange } from "./policies";
+import { hasComponents, judgesChange } from "./policies";
 import { readBaseline } from "./read-run";
 import type { Receipts } from "./receipts";
 import type { Run } from "./seal";
@@ -115,7 +115,7 @@ function monorepoOf({ policies, rules, cwd }: Plan, project: Repository): Monore
 
 /** With no `--history`, it is the repository's own. */
 function hasHistory({ command, options, env, policies }: Plan): boolean {
-  if (policies.valid.some(({ components }) => components)) return true;
+  if (hasComponents(policies)) return true;
   if (options.history !== undefined || options.record || options.job) return true;
   return command === "run" || (command === "verdict" && (env.CI === "true" || ciOf(env) !== undefined));
 }

@@ -47,6 +47,10 @@ export class ComponentMap {
     return Object.hasOwn(this.definitions, name);
   }
 
+  expectsReports(name: string): boolean {
+    return this.definitions[name]?.reports !== undefined;
+  }
+
   /** A file counts in the first of them, and affects them all. */
   containing(path: string): string[] {
     return this.#paths()(path);

@@ -16,6 +16,12 @@ export interface TestPairs {
   removed: TestFacts[];
 }
 
+/** A run error is always new: nothing says that it is the one that the baseline had. */
+export const isNewFailure = (
+  test: Pick<TestFacts, "id" | "tags"> & { status: unknown },
+  pairs: TestPairs | undefined,
+): boolean => isFailing(test) && (isRunError(test) || !pairs?.knownFailures.has(test.id));
+
 export const noPairs = (): TestPairs => ({ before: new Map(), knownFailures: new Set(), removed: [] });
 
 export function pairTests(nowFacts: PackFacts, earlierFacts: PackFacts, change?: ChangeIndex): TestPairs {

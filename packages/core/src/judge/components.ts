@@ -37,7 +37,7 @@ export function missingComponents({ facts, components }: WaivedRun): GateError |
     for (const name of carried) reasons.set(name, "was carried under a policy with other `components`");
   const known = new Set([...ranIn(facts, components), ...carried, ...(stored?.gone ?? [])]);
   const [first, ...others] = components.names.filter(
-    (name) => reasons.has(name) || (components.definitions[name]?.reports !== undefined && !known.has(name)),
+    (name) => reasons.has(name) || (components.expectsReports(name) && !known.has(name)),
   );
   if (first === undefined) return undefined;
   const more = others.length > 0 ? `. Also missing: ${firstFew(others)}` : "";

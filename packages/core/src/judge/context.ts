@@ -7,7 +7,6 @@ import type { Approval, Verdict } from "../base/generated/verdict";
 import { type Owners, ownerFinder } from "../base/owners";
 import type { TestFacts } from "../base/pack";
 import type { Policy } from "../base/policy";
-import { isFailing, isRunError } from "../base/tests";
 import { once } from "../base/values";
 import type { ContextInput } from "../cel/scopes";
 import { hasUnresolvedPaths, withPairsById } from "../earlier-releases/baseline";
@@ -19,7 +18,7 @@ import { type History, HistoryIndex } from "../facts/history";
 import { HistoryAnswers, type KeptAnswers } from "../facts/history-answers";
 import type { Components } from "../facts/in-components";
 import { pairFindings } from "../facts/pair-findings";
-import { noPairs, pairTests } from "../facts/pair-tests";
+import { isNewFailure, noPairs, pairTests } from "../facts/pair-tests";
 import { gateNeeds } from "../gates/kinds";
 import { type ChangedLines, changedLines } from "../metrics/changed-lines";
 import { plainRun, type WaivedRun } from "../metrics/waived-run";
@@ -91,8 +90,8 @@ function answersAbout(facts: PackFacts, context: Omit<Context, "evaluatedAt">, s
 
 /** The tests that fail or break now and did not in the baseline, before any waiver. */
 export function newFailuresOf(facts: PackFacts, context: Pick<Context, "baseline" | "change">): TestFacts[] {
-  const known = inContext(requireUsable(facts, "the run"), context).baseline?.tests.knownFailures;
-  return facts.tests.filter((test) => isFailing(test) && (isRunError(test) || !known?.has(test.id)));
+  const pairs = inContext(requireUsable(facts, "the run"), context).baseline?.tests;
+  return facts.tests.filter((test) => isNewFailure(test, pairs));
 }
 
 /** Each changed file's uncovered lines, as `diff.coverage` counts them. Undefined where that could not be had. */

@@ -4,12 +4,13 @@ import { attempt, GateError } from "../base/gate-error";
 import type { Judgement, Offender, Offenders } from "../base/generated/judgement";
 import type { GateVerdict } from "../base/generated/verdict";
 import type { Policy } from "../base/policy";
-import { isFailing, isRunError } from "../base/tests";
+import { isFailing } from "../base/tests";
 import { once } from "../base/values";
 import { withTodaysPaths } from "../facts/baseline-paths";
 import type { PackFacts } from "../facts/facts";
 import type { Tally } from "../facts/hits";
 import { Components } from "../facts/in-components";
+import { isNewFailure } from "../facts/pair-tests";
 import { changedLines } from "../metrics/changed-lines";
 import { findMetric } from "../metrics/lookup";
 import { failingTest, namedTest, offendersOf } from "../metrics/offenders";
@@ -108,10 +109,7 @@ const FAILURES = new Map<string | undefined, (test: Test, run: WaivedRun) => boo
   ["totals.failed", ({ status }) => status === "failed"],
   ["totals.broken", ({ status }) => status === "broken"],
   ["pass_rate", isFailing],
-  [
-    "changes.new_failures",
-    (test, { baseline }) => isFailing(test) && (isRunError(test) || !baseline?.tests.knownFailures.has(test.id)),
-  ],
+  ["changes.new_failures", (test, { baseline }) => isNewFailure(test, baseline?.tests)],
 ]);
 
 /** Undefined unless they are the `total` that the gate blames. */

@@ -1,6 +1,7 @@
 import type { Judgement } from "../base/generated/judgement";
 import { hasRun, isFailing, isRunError } from "../base/tests";
 import { TEST_SCOPE } from "../cel/scopes";
+import { isNewFailure } from "../facts/pair-tests";
 import { lostTests } from "./lost-tests";
 import type { Metric, Metrics, Reading } from "./metric";
 import { metricOfTests } from "./of-tests";
@@ -79,7 +80,7 @@ function redefined(run: WaivedRun, where: string | undefined): Reading {
 const CHANGES: Record<keyof Changes, Metric> = {
   new_failures: change(
     "Tests that fail or break now, and did not in the baseline",
-    (now, _, run) => isRunError(now) || !baselineOf(run).tests.knownFailures.has(now.id),
+    (now, _, run) => isNewFailure(now, baselineOf(run).tests),
     isFailing,
   ),
   fixed: change(

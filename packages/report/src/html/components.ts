@@ -1,9 +1,9 @@
 import type { Judgement } from "@evidence/core/internal";
-import { counted, decimal } from "../wording/numbers";
+import { counted, decimal, share } from "../wording/numbers";
 import { shortCommit } from "../wording/summary";
 import { oneLine } from "../wording/text";
 import { h, type Section } from "./markup";
-import { movement, share } from "./overview";
+import { movement } from "./overview";
 import { addressOfList } from "./row";
 
 /** Which ran, and which were carried from which run. */

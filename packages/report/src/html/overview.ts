@@ -8,7 +8,7 @@ import {
   summaryOfRun,
   type Verdict,
 } from "@evidence/core/internal";
-import { counted, decimal, duration, quantity } from "../wording/numbers";
+import { counted, decimal, duration, share, shareMoved } from "../wording/numbers";
 import { outcomeOf, overallResult } from "../wording/summary";
 import { oneLine, present } from "../wording/text";
 import type { FileFacts } from "./changed-files";
@@ -76,14 +76,10 @@ function totals(rows: readonly Row[], ms: number | null | undefined): Markup {
 <ul class="statuses">${legend}</ul>`;
 }
 
-const RATIO = { type: "ratio", unit: null } as const;
-
-export const share = (value: number): string => quantity(value, RATIO, []);
-
 /** How a share moved since the baseline, if it did. */
 export function movement(now: number, before: number | null | undefined): Content {
   if (typeof before !== "number" || before === now) return undefined;
-  return h`<small class="${now < before ? "failed" : "passed"}">${quantity(now - before, RATIO, [], true)}</small>`;
+  return h`<small class="${now < before ? "failed" : "passed"}">${shareMoved(now, before)}</small>`;
 }
 
 /** What the run measured besides its tests, whether or not a gate reads it. */

@@ -1,8 +1,7 @@
 import { groupedBy, type History, type PackFacts, type RunSummary, summaryOfRun } from "@evidence/core/internal";
-import { counted, decimal, duration } from "../wording/numbers";
+import { counted, decimal, duration, share } from "../wording/numbers";
 import { shortCommit } from "../wording/summary";
 import { h, type Markup, percent, type Section } from "./markup";
-import { share } from "./overview";
 
 const MOST_COMMITS = 50;
 

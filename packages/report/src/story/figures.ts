@@ -1,23 +1,19 @@
 // The run in numbers, whatever the gates ask for.
 import type { Coverage, Judgement, Overview, Tally } from "@evidence/core/internal";
-import { counted, decimal, duration, quantity } from "../wording/numbers";
+import { counted, decimal, duration, share, shareMoved } from "../wording/numbers";
 import { changeCounts, knownCounts } from "../wording/summary";
 import { oneLine, present } from "../wording/text";
 import { type Block, type Detail, firstOf, type Line, lines, type Section } from "./blocks";
 
-const RATIO = { type: "ratio", unit: null } as const;
-
 const shareOf = (tally?: Tally) => (tally?.total ? tally.covered / tally.total : undefined);
 
-const tallyOf = ({ covered, total }: Tally) =>
-  `${quantity(covered / total, RATIO, [])} (${decimal(covered)} of ${decimal(total)})`;
+const tallyOf = ({ covered, total }: Tally) => `${share(covered / total)} (${decimal(covered)} of ${decimal(total)})`;
 
 /** `81.48% (-7.41 pp)`. */
 function movedShare(now: number | null | undefined, before: number | null | undefined): string {
   if (typeof now !== "number") return "";
-  const share = quantity(now, RATIO, []);
-  if (typeof before !== "number") return share;
-  return `${share} (${now === before ? "no change" : quantity(now - before, RATIO, [], true)})`;
+  if (typeof before !== "number") return share(now);
+  return `${share(now)} (${now === before ? "no change" : shareMoved(now, before)})`;
 }
 
 const coverageOf = ({ now, before }: Coverage) => movedShare(shareOf(now), shareOf(before));

@@ -60,3 +60,10 @@ export function duration(ms: number): string {
   const minutes = Math.round(seconds / 60);
   return `${Math.floor(minutes / 60)} h${minutes % 60 ? ` ${minutes % 60} min` : ""}`;
 }
+
+const RATIO = { type: "ratio", unit: null } as const;
+
+export const share = (value: number): string => quantity(value, RATIO, []);
+
+/** As in `-7.41 pp`. */
+export const shareMoved = (now: number, before: number): string => quantity(now - before, RATIO, [], true);
