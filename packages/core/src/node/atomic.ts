@@ -38,11 +38,10 @@ export class StagedFile {
     private readonly handle: FileHandle,
   ) {}
 
-  static create(path: string): Promise<StagedFile> {
+  static create(path: string, stagedAt = siblingOf(path, "tmp")): Promise<StagedFile> {
     return naming(`cannot write ${path}`, async () => {
       refuseReservedName(path);
       await mkdir(dirname(path), { recursive: true });
-      const stagedAt = siblingOf(path, "tmp");
       return new StagedFile(path, stagedAt, await open(stagedAt, "wx"));
     });
   }
@@ -69,10 +68,14 @@ export class StagedFile {
 
 /** Gives `write` a staged file to fill and publish. If it fails, nothing is left. */
 export async function withStagedFile(path: string, write: (file: StagedFile) => Promise<void>): Promise<void> {
-  const file = await StagedFile.create(path);
-  await whileTemporary(file.stagedAt, () => write(file)).catch(async (error) => {
-    await file.discard();
-    throw error;
+  const stagedAt = siblingOf(path, "tmp");
+  // From before the file is there, or a signal that comes just as it appears would leave it.
+  await whileTemporary(stagedAt, async () => {
+    const file = await StagedFile.create(path, stagedAt);
+    await write(file).catch(async (error) => {
+      await file.discard();
+      throw error;
+    });
   });
 }
 
