@@ -1,4 +1,4 @@
-// Holds the structure that docs/architecture.md describes.
+// Holds the structure that docs/development/architecture.md describes.
 
 const MAY_IMPORT = {
   core: [],

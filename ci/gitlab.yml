@@ -1,4 +1,4 @@
-# docs/ci.md describes these jobs and their variables. They need GitLab 16.1 or later, and an image with git and
+# docs/reference/ci.md describes these jobs and their variables. They need GitLab 16.1 or later, and an image with git and
 # Node 20.19 or later. They have no `rules`, so they join the pipelines that the project has, and start none of their own.
 
 # Runs the checks and judges them.

@@ -12,7 +12,7 @@ import { findProgram } from "./support/programs";
 
 const textOf = (...path) => readFileSync(join(...path), "utf8");
 const actionIn = (folder) => parse(textOf(ROOT, folder, "action.yml"));
-const workflowIn = (page) => /^```yaml title=".github.*?\n(.*?)^```/ms.exec(textOf(ROOT, "docs", page))[1];
+const workflowIn = (page) => /^```yaml title=".github.*?\n(.*?)^```/ms.exec(textOf(ROOT, "docs/reference", page))[1];
 
 /** Our expressions are JavaScript too, once each path has been looked up. */
 function evaluate(expression, context) {

@@ -185,7 +185,7 @@ test.skipIf(!act)(
 test.skipIf(!act)("`run` with its outputs, on an old Node, and the recipe's shards", { timeout: TIMEOUT }, async () => {
   const evidence = await released();
   const [, recipe] = /^```yaml title=".github.*?\n(.*?)^```/ms.exec(
-    readFileSync(join(ROOT, "docs/recipes.md"), "utf8"),
+    readFileSync(join(ROOT, "docs/reference/recipes.md"), "utf8"),
   );
   const uses = `acme/evidence@${evidence.id}`;
   const workflow = parse(recipe.replace("OWNER/evidence@COMMIT", uses));

@@ -19,7 +19,7 @@ const FAMILIES = {
   "Packs at L0": /./,
 };
 
-test("docs/codes.md", async () => {
+test("docs/reference/codes.md", async () => {
   const familyOf = (code) => Object.keys(FAMILIES).find((family) => FAMILIES[family].test(code));
   const sections = Object.keys(FAMILIES).map((family) => {
     const rows = Object.entries(CODES)
@@ -29,10 +29,10 @@ test("docs/codes.md", async () => {
   });
   const intro =
     "# Codes\n\nCodes are stable; the wording of messages is not. Generated from `packages/core/src/base/codes/`.\n";
-  await expect([intro, ...sections].join("\n")).toMatchFileSnapshot("../docs/codes.md");
+  await expect([intro, ...sections].join("\n")).toMatchFileSnapshot("../docs/reference/codes.md");
 });
 
-test("docs/metrics.md", async () => {
+test("docs/reference/metrics.md", async () => {
   const rows = listMetrics().map(({ name, type, where, description }) => [
     `\`${name}\``,
     type,
@@ -52,7 +52,7 @@ A metric with no evidence behind it errors its gate; it is never 0. \`changes.*\
 and \`diff.*\` the [change](pull-requests.md).
 
 ${table(["Metric", "Type", "`where` sees", "Meaning"], rows)}
-`).toMatchFileSnapshot("../docs/metrics.md");
+`).toMatchFileSnapshot("../docs/reference/metrics.md");
 });
 
 test("editors complete every built-in metric", () => {

@@ -13,7 +13,7 @@ async function printedBy(command) {
 }
 
 test("the terminal output in the manual is what its command prints", async () => {
-  const page = readFileSync(join(ROOT, "docs/outputs.md"), "utf8");
+  const page = readFileSync(join(ROOT, "docs/reference/outputs.md"), "utf8");
   const [, command, output] = /^evidence (.+) # exits 1\n```\n\n```text\n([\s\S]+?)^```/m.exec(page);
   expect(output).toBe(await printedBy(command));
 });

@@ -1,4 +1,4 @@
-// Real runners, with the flags that docs/runners.md gives them.
+// Real runners, with the flags that docs/reference/runners.md gives them.
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -7,7 +7,7 @@ import { describe, expect, test } from "vitest";
 import { evidence, ROOT, scratch, spawned } from "../../../test/support/cli";
 
 const require = createRequire(import.meta.url);
-const PAGE = readFileSync(join(ROOT, "docs/runners.md"), "utf8");
+const PAGE = readFileSync(join(ROOT, "docs/reference/runners.md"), "utf8");
 const rowOf = (name) =>
   PAGE.slice(PAGE.indexOf("\n## Tests\n"))
     .split("\n")

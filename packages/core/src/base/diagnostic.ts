@@ -11,7 +11,7 @@ const TABLE = { ...PACK_CODES, ...LINT_CODES, ...CHECKS_CODES, ...VERDICT_CODES,
 
 export type Code = keyof typeof TABLE;
 
-/** Every code, with its meaning and remedy. docs/codes.md is generated from it. */
+/** Every code, with its meaning and remedy. docs/reference/codes.md is generated from it. */
 export const CODES: Readonly<Record<Code, CodeEntry>> = TABLE;
 
 export interface Diagnostic {
