@@ -49,7 +49,7 @@ evidence metrics reports/
 \`\`\`
 
 A metric with no evidence behind it errors its gate; it is never 0. \`changes.*\` need a [baseline](policies.md#baselines),
-and \`diff.*\` the [change](pull-requests.md).
+and \`diff.*\` the [change](changes.md).
 
 ${table(["Metric", "Type", "`where` sees", "Meaning"], rows)}
 `).toMatchFileSnapshot("../docs/reference/metrics.md");
