@@ -36,6 +36,8 @@ export type { TraceEvent } from "./base/generated/trace-event";
 export { type Approval, isVerdict } from "./base/generated/verdict";
 export {
   compileGlob,
+  exceptedBy,
+  includedBy,
   normalizedGlob,
   type PathTest,
   pathMatcher,
@@ -94,7 +96,19 @@ export {
 } from "./base/tests";
 export * from "./base/text";
 export type { Traced } from "./base/traced";
-export { byCodeUnit, fieldsOf, getOrAdd, groupedBy, isRecord, once, own, tryJson, valueAt } from "./base/values";
+export {
+  byCodeUnit,
+  fieldsOf,
+  getOrAdd,
+  groupedBy,
+  indexedBy,
+  isRecord,
+  once,
+  own,
+  tryJson,
+  unpaired,
+  valueAt,
+} from "./base/values";
 export * from "./base/version";
 export { accessOf, calleeOf, literalText, nodesOf } from "./cel/ast";
 export { compile, metricArguments } from "./cel/compile";

@@ -21,10 +21,16 @@ export function pathMatcher(patterns: readonly string[]): PathTest {
 
 /** The same, but a glob that starts with `!` leaves files out. */
 export function pathSelector(globs: readonly string[]): PathTest {
-  const isIncluded = pathMatcher(globs.filter((glob) => !glob.startsWith("!")));
-  const isExcepted = pathMatcher(globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1)));
+  const [isIncluded, isExcepted] = [pathMatcher(includedBy(globs)), pathMatcher(exceptedBy(globs))];
   return (path) => isIncluded(path) && !isExcepted(path);
 }
+
+/** The globs that do not start with `!`. */
+export const includedBy = (globs: readonly string[]): string[] => globs.filter((glob) => !glob.startsWith("!"));
+
+/** The others, without the `!`. */
+export const exceptedBy = (globs: readonly string[]): string[] =>
+  globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1));
 
 /** A normalized glob, as the path that it starts with and the rest. */
 export function splitGlob(glob: string): { base: string; rest: string } {

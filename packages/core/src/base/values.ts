@@ -27,16 +27,26 @@ export function tryJson(text: string): unknown {
   }
 }
 
-/** In the order in which each key first appears. */
-export function groupedBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): Iterable<[T, ...T[]]> {
-  const groups = new Map<unknown, [T, ...T[]]>();
+/** The items by their keys, in the order in which each key first appears. */
+export function indexedBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
+  const groups = new Map<K, [T, ...T[]]>();
   for (const item of items) {
     const key = keyOf(item);
     const group = groups.get(key);
     if (group) group.push(item);
     else groups.set(key, [item]);
   }
-  return groups.values();
+  return groups;
+}
+
+/** The same groups, without their keys. */
+export const groupedBy = <T>(items: Iterable<T>, keyOf: (item: T) => unknown): Iterable<[T, ...T[]]> =>
+  indexedBy(items, keyOf).values();
+
+/** The items that have no partner with the same key among `others`. Each of `others` is the partner of one at most. */
+export function unpaired<T>(items: readonly T[], others: readonly T[], keyOf = (item: T): unknown => item): T[] {
+  const free = indexedBy(others, keyOf);
+  return items.filter((item) => free.get(keyOf(item))?.pop() === undefined);
 }
 
 /** The map's value for `key`, which is made and added if there is none. */
