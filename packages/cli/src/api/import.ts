@@ -2,7 +2,7 @@ import type { Totals } from "@evidence/core/internal";
 import type { ImportSummary } from "@evidence/import";
 import { type Checked, checkGiven, type Given } from "../options/options";
 import { listOf, type OneOrMore } from "../options/types";
-import { readReports } from "../pipeline/acquire-inputs";
+import { readReports } from "../pipeline/inputs/acquire-inputs";
 import { Ledger } from "../pipeline/ledger";
 import { thisMachine } from "../pipeline/machine";
 import { maskingErrors } from "./masked-errors";

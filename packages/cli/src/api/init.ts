@@ -22,9 +22,9 @@ import {
 } from "@evidence/run";
 import type { Options } from "../options/options";
 import { DEFAULT_TIMEOUT, POLICY_FILE } from "../options/table";
-import { copySchemas, schemaLine } from "../pipeline/editor-schemas";
+import { copySchemas, schemaLine } from "../pipeline/checks/editor-schemas";
 import { thisMachine } from "../pipeline/machine";
-import { whatWasRead } from "../pipeline/what-was-read";
+import { whatWasRead } from "../pipeline/outputs/what-was-read";
 import { defaultBranch, workflowWriter } from "./starter-ci";
 import { PULL_REQUEST_ID, pullRequestPolicy, starterPolicy, type Today } from "./starter-policy";
 

@@ -6,9 +6,9 @@ import { isUrl } from "@evidence/core/node/internal";
 import type { OutputFormat } from "@evidence/report";
 import { checkGiven, type Given } from "../options/options";
 import { listOf, type OneOrMore } from "../options/types";
+import { renderRun, type Shown } from "../pipeline/outputs/render";
 import type { Outcome } from "../pipeline/passes";
 import { pipeline } from "../pipeline/pipeline";
-import { renderRun, type Shown } from "../pipeline/render";
 import { maskingErrors } from "./masked-errors";
 
 type WithPolicy<T extends { policies?: unknown }> = T & { policy?: T["policies"] };

@@ -6,7 +6,7 @@ import { lintCatalog, type ParsedPolicy, parsePolicy } from "@evidence/policy/in
 import { lintChecks } from "@evidence/run";
 import { POLICY_FILE } from "../options/table";
 import { listOf } from "../options/types";
-import { Components } from "../pipeline/components";
+import { Components } from "../pipeline/components/components";
 import { thisMachine } from "../pipeline/machine";
 
 const CHECKS_NAME = /\.checks\.ya?ml$/;

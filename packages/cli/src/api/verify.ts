@@ -3,11 +3,11 @@ import { once, type PackFacts, type Policy, readWholeBaseline, sha256Hex, UsageE
 import { changeInPatch, isFile, readsAsPack, readWritten, rootOf, sha256OfFile } from "@evidence/host";
 import { type Given, type Options, requireGiven } from "../options/options";
 import { GIT_HISTORY } from "../options/table";
+import { readBaseline, readRun } from "../pipeline/inputs/read-run";
+import { withSyntax } from "../pipeline/inputs/syntax";
 import { type Machine, thisMachine } from "../pipeline/machine";
-import { choosePolicies } from "../pipeline/policies";
-import { readBaseline, readRun } from "../pipeline/read-run";
-import { readSubject } from "../pipeline/receipts";
-import { withSyntax } from "../pipeline/syntax";
+import { readSubject } from "../pipeline/outputs/receipts";
+import { choosePolicies } from "../pipeline/rules/policies";
 import { maskingErrors } from "./masked-errors";
 import { checkedOutCommit, projectPolicies } from "./verify-defaults";
 
@@ -112,7 +112,7 @@ const recordedRuns =
   (name: string, { repository }: Machine): NonNullable<attest.GivenInputs["history"]> =>
   async (ids) => {
     const { factsOfRun, runsWithIds } = await import("@evidence/history");
-    const { storeNamed } = await import("../pipeline/history-store");
+    const { storeNamed } = await import("../pipeline/baseline/history-store");
     return runsWithIds(storeNamed(name, repository), ids).map((run) => ({ ...run, facts: () => factsOfRun(run) }));
   };
 

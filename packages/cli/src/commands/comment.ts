@@ -1,7 +1,7 @@
 import { plural } from "@evidence/core/internal";
 import { keepComment } from "@evidence/host";
-import { readCommentFile } from "../pipeline/comment-file";
 import { thisMachine } from "../pipeline/machine";
+import { readCommentFile } from "../pipeline/outputs/comment-file";
 import { defineCommand } from "./command";
 import { print } from "./console";
 

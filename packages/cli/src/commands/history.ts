@@ -2,7 +2,7 @@ import { didYouMean, own, plural, quotedList, UsageError } from "@evidence/core/
 import * as history from "@evidence/history";
 import { Repository, targetRemote } from "@evidence/host";
 import { oneLine } from "@evidence/report";
-import { storeNamed } from "../pipeline/history-store";
+import { storeNamed } from "../pipeline/baseline/history-store";
 import { thisMachine } from "../pipeline/machine";
 import { defineCommand } from "./command";
 import { print, printJson } from "./console";

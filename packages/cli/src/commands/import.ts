@@ -1,6 +1,6 @@
 import { plural, printable, UsageError } from "@evidence/core/internal";
 import { importAs } from "../api/import";
-import { whatWasRead } from "../pipeline/what-was-read";
+import { whatWasRead } from "../pipeline/outputs/what-was-read";
 import { defineCommand } from "./command";
 import { listeners, print, printJson } from "./console";
 

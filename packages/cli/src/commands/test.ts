@@ -1,10 +1,10 @@
 import { maskStrings, UsageError } from "@evidence/core/internal";
 import { openSuites, runSuites } from "@evidence/golden";
 import { Interrupt } from "@evidence/host";
+import { runReader } from "../pipeline/inputs/read-run";
 import { Ledger } from "../pipeline/ledger";
 import { thisMachine } from "../pipeline/machine";
-import { type Output, parseOutputs, saveOutput } from "../pipeline/outputs";
-import { runReader } from "../pipeline/read-run";
+import { type Output, parseOutputs, saveOutput } from "../pipeline/outputs/outputs";
 import { defineCommand } from "./command";
 import { listeners, print, printJson } from "./console";
 import { onlyInterrupt } from "./interrupt";

@@ -1,8 +1,8 @@
 // Step 4. The evidence: what the user named, or what the checks give in a tree.
 import type { Tree } from "@evidence/host";
-import { acquireInputs } from "./acquire-inputs";
-import { Carrying } from "./carrying";
-import { asksForPage } from "./outputs";
+import { Carrying } from "./components/carrying";
+import { acquireInputs } from "./inputs/acquire-inputs";
+import { asksForPage } from "./outputs/outputs";
 import type { Plan } from "./plan";
 import type { Resolved } from "./resolve";
 import type { Acquired } from "./seal";
@@ -14,7 +14,7 @@ export async function acquire(plan: Plan, resolved: Resolved, tree: Tree): Promi
   const carrying = monorepo && new Carrying(plan, { ...resolved, ...monorepo });
   const isKept = keepOutput || asksForPage(options) || options.pack !== undefined;
   const acquired = checks
-    ? await (await import("./acquire-checks")).acquireChecks(plan, resolved, checks, tree, carrying)
+    ? await (await import("./checks/acquire-checks")).acquireChecks(plan, resolved, checks, tree, carrying)
     : await acquireInputs(
         inputs,
         { ...options, keepOutput: isKept, components: monorepo?.components },

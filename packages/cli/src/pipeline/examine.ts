@@ -10,14 +10,14 @@ import {
 } from "@evidence/core/internal";
 import { pullRequestHead } from "@evidence/host";
 import type { Source } from "@evidence/report";
-import { refuseUnknownOverrides } from "./approval";
-import type { Part } from "./baseline";
+import type { Part } from "./baseline/baseline";
+import { requireFinished } from "./inputs/read-run";
+import { maskJudgement } from "./outputs/secrets";
+import { type Surroundings, surroundingsOf } from "./outputs/surroundings";
 import type { Plan } from "./plan";
-import { requireFinished } from "./read-run";
 import type { Resolved } from "./resolve";
+import { refuseUnknownOverrides } from "./rules/approval";
 import type { Run } from "./seal";
-import { maskJudgement } from "./secrets";
-import { type Surroundings, surroundingsOf } from "./surroundings";
 
 export interface Judged extends Run {
   context: Context;
@@ -65,7 +65,7 @@ export async function examine(plan: Plan, resolved: Resolved, run: Run): Promise
     mask: plan.mask,
     pullRequestHead: pullRequestHead(plan.env),
     components: policies.find(({ components }) => components)?.components,
-    source: async () => (await import("./page-source")).sourceOf(plan, resolved, run),
+    source: async () => (await import("./outputs/page-source")).sourceOf(plan, resolved, run),
     preamble: [...run.preamble, ...lines],
     surroundings: surroundingsOf(plan, resolved, { facts: run.facts, context }, baselineLine),
   };

@@ -5,9 +5,9 @@ import { PACK_NAME } from "@evidence/host";
 import type { OutputFolder } from "@evidence/run";
 import { DEFAULT_PASSES, DEFAULT_TIMEOUT } from "../options/table";
 import type { Judged } from "./examine";
+import { renderRun } from "./outputs/render";
 import type { Plan } from "./plan";
 import type { Destination, Published } from "./publish";
-import { renderRun } from "./render";
 import type { Resolved } from "./resolve";
 
 const EXIT_NEEDS_OPERATOR = 4;

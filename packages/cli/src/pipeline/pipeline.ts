@@ -2,12 +2,12 @@
 import { type MetricRow, measureMetrics } from "@evidence/core/internal";
 import { acquire } from "./acquire";
 import { contextFor, examine } from "./examine";
+import { requireFinished } from "./inputs/read-run";
+import { publishComment } from "./outputs/publish-comment";
+import { publishOutputs } from "./outputs/publish-outputs";
 import { inPasses, type Outcome } from "./passes";
 import { type Plan, planFor, type Request } from "./plan";
 import { publish } from "./publish";
-import { publishComment } from "./publish-comment";
-import { publishOutputs } from "./publish-outputs";
-import { requireFinished } from "./read-run";
 import { resolve } from "./resolve";
 import { seal } from "./seal";
 import { withdraw } from "./withdraw";

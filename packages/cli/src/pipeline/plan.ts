@@ -14,12 +14,12 @@ import {
 import type { OutputFolder } from "@evidence/run";
 import type { Checked } from "../options/options";
 import { GIT_HISTORY } from "../options/table";
-import { Approvers } from "./approvers";
 import { Ledger } from "./ledger";
 import { type Machine, thisMachine } from "./machine";
-import { fileOfOutput } from "./outputs";
-import { NO_POLICIES, type Policies } from "./policies";
-import { type ChosenRules, chooseRules } from "./rules";
+import { fileOfOutput } from "./outputs/outputs";
+import { Approvers } from "./rules/approvers";
+import { NO_POLICIES, type Policies } from "./rules/policies";
+import { type ChosenRules, chooseRules } from "./rules/rules";
 
 export interface Request extends Checked<"verdict" | "run"> {
   command: "verdict" | "run" | "metrics";

@@ -4,9 +4,9 @@ import { basename, join } from "node:path";
 import { once, traceOf, traceText, UsageError, type Verdict, verdictFileName } from "@evidence/core/internal";
 import { writeFileAtomic } from "@evidence/core/node/internal";
 import type { Judged } from "./examine";
+import { maskFacts } from "./outputs/secrets";
 import type { Plan } from "./plan";
 import type { Resolved } from "./resolve";
-import { maskFacts } from "./secrets";
 import { refuseInsidePack } from "./withdraw";
 
 /** Where one pass writes. */

@@ -10,19 +10,19 @@ import {
   rootOf,
   textsSince,
 } from "@evidence/host";
-import { Baselines } from "./baseline";
-import { Checkout } from "./checkout";
-import type { ResolvedChecks } from "./checks";
-import { Components, type Monorepo } from "./components";
-import type { RunHistory } from "./history";
-import { type Output, parseOutputs } from "./outputs";
-import { readOwners } from "./owners";
+import { Baselines } from "./baseline/baseline";
+import type { RunHistory } from "./baseline/history";
+import type { ResolvedChecks } from "./checks/checks";
+import { Components, type Monorepo } from "./components/components";
+import { readOwners } from "./components/owners";
+import { Checkout } from "./inputs/checkout";
+import { readBaseline } from "./inputs/read-run";
+import { withSyntax } from "./inputs/syntax";
+import { type Output, parseOutputs } from "./outputs/outputs";
+import type { Receipts } from "./outputs/receipts";
 import type { Plan } from "./plan";
-import { hasComponents, judgesChange } from "./policies";
-import { readBaseline } from "./read-run";
-import type { Receipts } from "./receipts";
+import { hasComponents, judgesChange } from "./rules/policies";
 import type { Run } from "./seal";
-import { withSyntax } from "./syntax";
 
 export interface Resolved {
   outputs: Output[];
@@ -50,7 +50,7 @@ export async function resolve(plan: Plan): Promise<Resolved> {
   const outputs = parseOutputs(options);
   const names = policies.valid.flatMap(({ components = {} }) => Object.keys(components));
   const checks =
-    plan.folder && (await (await import("./checks")).resolveChecks(plan, names.length > 0 ? names : undefined));
+    plan.folder && (await (await import("./checks/checks")).resolveChecks(plan, names.length > 0 ? names : undefined));
   ledger.refuseClashes();
 
   const project = plan.repository.at(rootOf({ ...options, cwd: plan.cwd }));
@@ -77,13 +77,13 @@ export async function resolve(plan: Plan): Promise<Resolved> {
 
   const checkout = new Checkout(plan, project);
   const receipts =
-    sign === undefined ? undefined : await (await import("./receipts")).Receipts.open(sign, plan, project);
+    sign === undefined ? undefined : await (await import("./outputs/receipts")).Receipts.open(sign, plan, project);
   if (receipts) checkout.leaveOut(receipts.signer.isKeyFile);
   const named = options.baseline?.map((path) => ledger.whereIs(path));
   const baseline = await readBaseline({ ...options, baseline: named }, policies.valid, plan);
   ledger.addRead(baseline?.inputFiles ?? []);
   const history = hasHistory(plan)
-    ? await (await import("./history")).RunHistory.open(plan, project, checkout)
+    ? await (await import("./baseline/history")).RunHistory.open(plan, project, checkout)
     : undefined;
   return {
     outputs,

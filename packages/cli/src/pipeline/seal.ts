@@ -15,9 +15,9 @@ import { isUrl, openPack } from "@evidence/core/node/internal";
 import { sha256OfFile } from "@evidence/host";
 import type { ImportedRun } from "@evidence/import";
 import type { Options } from "../options/options";
-import { completingPacks } from "./complete-packs";
-import type { Complete } from "./components";
-import { whatWasRead } from "./what-was-read";
+import { completingPacks } from "./components/complete-packs";
+import type { Complete } from "./components/components";
+import { whatWasRead } from "./outputs/what-was-read";
 
 /** Reports, packs, or from checks both. */
 export interface Acquired {

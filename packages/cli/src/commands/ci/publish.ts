@@ -18,8 +18,8 @@ import {
   withLogin,
   withScratch,
 } from "@evidence/host";
-import { readCommentFile } from "../../pipeline/comment-file";
 import { thisMachine } from "../../pipeline/machine";
+import { readCommentFile } from "../../pipeline/outputs/comment-file";
 import { print } from "../console";
 
 /** GitLab's job token can neither push nor comment. */

@@ -4,16 +4,16 @@ import { type Change, once, UsageError } from "@evidence/core/internal";
 import { changeSince, findBase, isGlob, orLocalBase, pathFrom, type Tree } from "@evidence/host";
 import { importReports } from "@evidence/import";
 import { type Check, type FinishedCheck, findDeclared, runChecks } from "@evidence/run";
-import type { Carrying } from "./carrying";
+import type { Carrying } from "../components/carrying";
+import { skipChecks } from "../components/skip-checks";
+import type { Plan } from "../plan";
+import type { Resolved } from "../resolve";
+import type { Acquired } from "../seal";
 import type { ResolvedChecks } from "./checks";
 import { judgeOneCheck } from "./one-check";
-import type { Plan } from "./plan";
 import { watchProtected } from "./protect";
 import { readingIn } from "./reading";
-import type { Resolved } from "./resolve";
 import { acquiredFrom, contextIn } from "./run-in";
-import type { Acquired } from "./seal";
-import { skipChecks } from "./skip-checks";
 
 export async function acquireChecks(
   plan: Plan,

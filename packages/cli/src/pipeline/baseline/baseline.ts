@@ -17,14 +17,14 @@ import {
 } from "@evidence/core/internal";
 import type { StoredRun } from "@evidence/history";
 import { type Base, fullId, idOfBase, type Repository } from "@evidence/host";
-import { pick } from "../options/options";
+import { pick } from "../../options/options";
+import type { ResolvedChecks } from "../checks/checks";
+import type { Monorepo } from "../components/components";
+import type { Checkout } from "../inputs/checkout";
+import type { Plan } from "../plan";
+import type { Run } from "../seal";
 import type { BaseRun } from "./base-run";
-import type { Checkout } from "./checkout";
-import type { ResolvedChecks } from "./checks";
-import type { Monorepo } from "./components";
 import type { Earlier, RunHistory } from "./history";
-import type { Plan } from "./plan";
-import type { Run } from "./seal";
 
 export interface FoundBaseline {
   context: Pick<Context, "baseline" | "baselineRecord" | "unusableBase">;

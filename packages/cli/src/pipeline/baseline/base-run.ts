@@ -13,11 +13,11 @@ import {
 } from "@evidence/core/internal";
 import { CommitFiles, type Copy, copyTree, pathFrom, withScratch } from "@evidence/host";
 import { type Check, differingDependencies, runChecks, withoutChecksOf } from "@evidence/run";
-import type { ResolvedChecks } from "./checks";
-import type { Components } from "./components";
-import type { Plan } from "./plan";
-import { acquiredFrom, contextIn } from "./run-in";
-import { type Acquired, seal } from "./seal";
+import type { ResolvedChecks } from "../checks/checks";
+import { acquiredFrom, contextIn } from "../checks/run-in";
+import type { Components } from "../components/components";
+import type { Plan } from "../plan";
+import { type Acquired, seal } from "../seal";
 
 export interface BaseRun {
   facts: PackFacts;

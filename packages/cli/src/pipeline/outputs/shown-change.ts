@@ -1,9 +1,9 @@
 // The change, for an output that shows more of it than a gate asked for.
 import { type Change, type PackFacts, UsageError } from "@evidence/core/internal";
 import { type ChangeWithTexts, ciCommits, textsSince } from "@evidence/host";
-import type { Plan } from "./plan";
-import type { Resolved } from "./resolve";
-import { withSyntax } from "./syntax";
+import { withSyntax } from "../inputs/syntax";
+import type { Plan } from "../plan";
+import type { Resolved } from "../resolve";
 
 /** No output changes the result, so what git cannot give is only not shown. */
 export async function unlessRefused<T>(read: () => Promise<T | undefined>): Promise<T | undefined> {

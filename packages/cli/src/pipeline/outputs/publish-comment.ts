@@ -2,10 +2,10 @@
 import { existsSync } from "node:fs";
 import { UsageError } from "@evidence/core/internal";
 import { keepComment, MAX_COMMENT_LENGTH } from "@evidence/host";
+import type { Judged } from "../examine";
+import type { Plan } from "../plan";
 import { markerOf } from "./comment-file";
-import type { Judged } from "./examine";
 import { saveOutput } from "./outputs";
-import type { Plan } from "./plan";
 import { renderRun } from "./render";
 
 const MAX_JOB_NAME = 150;

@@ -2,7 +2,7 @@
 import { type Container, containerOf, maskStrings } from "@evidence/core/internal";
 import { maskBytes, withPack } from "@evidence/core/node/internal";
 import { type OutputFormat, type RenderContext, render } from "@evidence/report";
-import type { Judged } from "./examine";
+import type { Judged } from "../examine";
 import { maskFacts } from "./secrets";
 
 /** The judgements, and what the page shows besides them. */

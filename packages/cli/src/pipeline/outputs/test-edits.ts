@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { type ChangedFile, type GateExplanation, type Judgement, oneEndsTheOther } from "@evidence/core/internal";
 import { type ChangeWithTexts, mayHoldSecret, pathFrom, selector } from "@evidence/host";
 import type { RenderContext, TestEdit } from "@evidence/report";
-import type { Resolved } from "./resolve";
+import type { Resolved } from "../resolve";
 
 type Offender = GateExplanation["offenders"]["listed"][number];
 

@@ -15,10 +15,10 @@ import {
 } from "@evidence/core/internal";
 import { naming } from "@evidence/core/node/internal";
 import { type Base, ciCommits, idOfBase, pathFrom, type Repository, sha256OfFile } from "@evidence/host";
-import type { TreeState } from "./checkout";
-import type { ResolvedChecks } from "./checks";
-import type { Plan } from "./plan";
-import type { Run } from "./seal";
+import type { ResolvedChecks } from "../checks/checks";
+import type { TreeState } from "../inputs/checkout";
+import type { Plan } from "../plan";
+import type { Run } from "../seal";
 
 const MOST_NAMED = 10;
 

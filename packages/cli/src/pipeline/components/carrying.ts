@@ -1,9 +1,9 @@
 // Makes a run whole: each component has run, is carried, or is missing for a reason.
 import { checksCarried, firstFew, once, type PackFacts, partsOf, placeOf } from "@evidence/core/internal";
-import type { Checkout } from "./checkout";
+import type { Checkout } from "../inputs/checkout";
+import type { Plan } from "../plan";
 import type { Complete, Monorepo, Reported } from "./components";
 import { asCarried, carriedFrom, coversReports, type Donor, type DonorSources, findDonor } from "./donor";
-import type { Plan } from "./plan";
 
 const METRICS_OF: Record<string, RegExp> = { coverage: /cover/, findings: /findings\./, mutants: /mutants\./ };
 

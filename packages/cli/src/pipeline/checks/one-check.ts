@@ -15,12 +15,12 @@ import {
 } from "@evidence/core/internal";
 import type { Tree } from "@evidence/host";
 import type { Check, CheckRun, Outcome, RunContext } from "@evidence/run";
-import type { Part } from "./baseline";
-import { contextFor } from "./examine";
-import type { Plan } from "./plan";
-import type { Resolved } from "./resolve";
+import type { Part } from "../baseline/baseline";
+import { contextFor } from "../examine";
+import type { Plan } from "../plan";
+import type { Resolved } from "../resolve";
+import { seal } from "../seal";
 import { acquiredFrom } from "./run-in";
-import { seal } from "./seal";
 
 type Judges = Pick<RunContext, "tolerates" | "newFailures" | "newTests">;
 

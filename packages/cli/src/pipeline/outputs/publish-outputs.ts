@@ -1,11 +1,11 @@
 // Step 7, once at the end: the terminal, the reports and the job's summary.
 import { isInside, pathFrom } from "@evidence/host";
 import type { OutputFormat, RenderContext } from "@evidence/report";
+import type { Plan } from "../plan";
+import type { Published } from "../publish";
+import type { Resolved } from "../resolve";
 import { appendOutput, saveOutput } from "./outputs";
-import type { Plan } from "./plan";
-import type { Published } from "./publish";
 import { renderRun } from "./render";
-import type { Resolved } from "./resolve";
 
 const NO_RESULT =
   "No test result was found. Have the runner write a report, such as JUnit XML, and name it with --reports <file>.";

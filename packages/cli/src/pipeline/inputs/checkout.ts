@@ -1,8 +1,8 @@
 // Which code was judged, for the history and for receipts alike.
 import { UsageError } from "@evidence/core/internal";
 import { isResultFile, pathFrom, type Repository, readWorkTree, type WorkTree } from "@evidence/host";
-import type { Plan } from "./plan";
-import { hasComponents } from "./policies";
+import type { Plan } from "../plan";
+import { hasComponents } from "../rules/policies";
 
 /** Paths are from the working directory. */
 export interface TreeState extends WorkTree {

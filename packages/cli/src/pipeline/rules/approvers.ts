@@ -1,9 +1,9 @@
 // Whose approval the change has. The forge is asked at most once, and only when its answer could matter.
 import { type Approval, once, UsageError } from "@evidence/core/internal";
 import { type Base, CI_FILES, hasForgeToken, isDefaultBranchPush, isPullRequest, readApprovals } from "@evidence/host";
-import type { Options } from "../options/options";
+import type { Options } from "../../options/options";
+import type { Machine } from "../machine";
 import { approvalsFor } from "./approval";
-import type { Machine } from "./machine";
 import { policiesAt } from "./policies";
 import { RulesCommit } from "./rules-commit";
 

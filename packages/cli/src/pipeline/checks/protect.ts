@@ -3,8 +3,8 @@ import { resolve } from "node:path";
 import { type CheckRecord, firstFew, rulesRecord } from "@evidence/core/internal";
 import { pathFrom } from "@evidence/host";
 import { type CheckRun, forbiddenChanges, protectedFiles, withoutByProducts } from "@evidence/run";
+import type { Plan } from "../plan";
 import type { ResolvedChecks } from "./checks";
-import type { Plan } from "./plan";
 
 /** Call it before the checks, and its result after them. That gives the records to add to theirs. */
 export async function watchProtected(plan: Plan, { protect, work }: ResolvedChecks) {

@@ -3,9 +3,9 @@ import { setMaxListeners } from "node:events";
 import { scratchFolder, type Tree } from "@evidence/host";
 import { reportReader } from "@evidence/import";
 import { type CheckRun, importRun, type RunContext } from "@evidence/run";
-import type { Components } from "./components";
-import { CHECKING_VARIABLE } from "./machine";
-import type { Plan } from "./plan";
+import type { Components } from "../components/components";
+import { CHECKING_VARIABLE } from "../machine";
+import type { Plan } from "../plan";
 import { readingIn } from "./reading";
 
 /** What every check is given. Its scratch folder lasts until the command ends. */

@@ -5,8 +5,8 @@ import type { Catalog } from "@evidence/core/internal";
 import type { Tree } from "@evidence/host";
 import { type ImportOptions, importReports } from "@evidence/import";
 import type { Checks } from "@evidence/run";
-import { type Options, pick, requireGiven } from "../options/options";
-import type { Plan } from "./plan";
+import { type Options, pick, requireGiven } from "../../options/options";
+import type { Plan } from "../plan";
 
 /** Adds what the file says to the plan's options. A flag replaces a value, and adds to a list. */
 export function addReading({ options, policies, ledger }: Plan, written: Checks["reading"]): void {

@@ -19,10 +19,10 @@ import {
   spellingsOf,
 } from "@evidence/host";
 import type { Checks, Protection } from "@evidence/run";
-import type { Options } from "../options/options";
-import { DEFAULT_TIMEOUT } from "../options/table";
+import type { Options } from "../../options/options";
+import { DEFAULT_TIMEOUT } from "../../options/table";
+import type { Machine } from "../machine";
 import type { Approvers } from "./approvers";
-import type { Machine } from "./machine";
 import { choosePolicies, defaultPolicyFiles, judgesChange, type Policies, policiesAt } from "./policies";
 import { RulesCommit } from "./rules-commit";
 import { type Differences, RulesComparison } from "./rules-differences";

@@ -8,11 +8,11 @@ import {
   whyUnfinished,
 } from "@evidence/core/internal";
 import { rootOf } from "@evidence/host";
-import { pick } from "../options/options";
+import { pick } from "../../options/options";
+import { Components } from "../components/components";
+import type { Machine } from "../machine";
+import { type Run, type Sealing, seal } from "../seal";
 import { acquireInputs, packsAmong, type ReadOptions } from "./acquire-inputs";
-import { Components } from "./components";
-import type { Machine } from "./machine";
-import { type Run, type Sealing, seal } from "./seal";
 
 export async function readRun(
   inputs: readonly string[],

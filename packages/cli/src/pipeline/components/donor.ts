@@ -10,10 +10,10 @@ import {
   shortId,
 } from "@evidence/core/internal";
 import { isDocs, type Repository } from "@evidence/host";
-import type { Baselines, EarlierRun } from "./baseline";
-import type { TreeState } from "./checkout";
+import type { Baselines, EarlierRun } from "../baseline/baseline";
+import type { TreeState } from "../inputs/checkout";
+import type { Plan } from "../plan";
 import type { Components } from "./components";
-import type { Plan } from "./plan";
 
 export interface Donor {
   run?: EarlierRun;

@@ -4,11 +4,11 @@ import { join } from "node:path";
 import { changeFor, findingsIn, HIDDEN, type Mask, maskStrings, mebibytes } from "@evidence/core/internal";
 import { isInside, mayHoldSecret, onDisk, textAt, withoutSensitive } from "@evidence/host";
 import type { Source } from "@evidence/report";
-import type { Plan } from "./plan";
-import type { Resolved } from "./resolve";
-import type { Run } from "./seal";
+import { digestOf } from "../inputs/source-digests";
+import type { Plan } from "../plan";
+import type { Resolved } from "../resolve";
+import type { Run } from "../seal";
 import { otherCommitOf, shownTexts, withLines } from "./shown-change";
-import { digestOf } from "./source-digests";
 
 const MAX_SOURCE_BYTES = 2 ** 20;
 

@@ -14,9 +14,9 @@ import {
   UsageError,
 } from "@evidence/core/internal";
 import { defaultFile, foldersToTop, readSchema, readWritten, spellingsOf } from "@evidence/host";
-import type { Options } from "../options/options";
-import { POLICY_FILE } from "../options/table";
-import type { Machine } from "./machine";
+import type { Options } from "../../options/options";
+import { POLICY_FILE } from "../../options/table";
+import type { Machine } from "../machine";
 import { RulesCommit } from "./rules-commit";
 
 type Linted = { policies: Policy[]; warnings: PolicyProblems[] };

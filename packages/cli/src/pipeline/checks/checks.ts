@@ -11,10 +11,10 @@ import {
   reportingChecks,
   reportsOf,
 } from "@evidence/run";
-import { DEFAULT_TIMEOUT } from "../options/table";
-import { refuseUnknownOverridesEarly } from "./approval";
+import { DEFAULT_TIMEOUT } from "../../options/table";
+import type { Plan } from "../plan";
+import { refuseUnknownOverridesEarly } from "../rules/approval";
 import { copySchemas } from "./editor-schemas";
-import type { Plan } from "./plan";
 import { addReading, catalogOf } from "./reading";
 
 export interface ResolvedChecks extends Checks {

@@ -1,8 +1,8 @@
 // The approval that --approve and --override give.
 import { type Approval, didYouMean, firstFew, UsageError } from "@evidence/core/internal";
 import { proposedHead, pullRequestHead } from "@evidence/host";
-import type { Options } from "../options/options";
-import type { Machine } from "./machine";
+import type { Options } from "../../options/options";
+import type { Machine } from "../machine";
 import type { Policies } from "./policies";
 
 type Asking = Machine & { options: Options<"verdict" | "run"> };

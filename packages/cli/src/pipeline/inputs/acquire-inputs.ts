@@ -4,11 +4,11 @@ import { join, resolve } from "node:path";
 import { groupedBy, UsageError } from "@evidence/core/internal";
 import { fileIdentity, isUrl, printableLocation } from "@evidence/core/node/internal";
 import { expandGlob, isFile, isFolder, isGlob, missingShard, readsAsPack, sha256OfFile } from "@evidence/host";
-import { type Options, pick, valuesFor } from "../options/options";
-import { listOf } from "../options/types";
-import type { Components } from "./components";
-import type { Machine } from "./machine";
-import type { Acquired } from "./seal";
+import { type Options, pick, valuesFor } from "../../options/options";
+import { listOf } from "../../options/types";
+import type { Components } from "../components/components";
+import type { Machine } from "../machine";
+import type { Acquired } from "../seal";
 
 export interface ReadOptions extends Options<"reading" | "baseline"> {
   /** Where the run is to be kept. */

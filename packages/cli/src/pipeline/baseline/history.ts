@@ -16,12 +16,12 @@ import {
 import { realPath } from "@evidence/core/node/internal";
 import * as store from "@evidence/history";
 import { isInside, pathFrom, type Repository } from "@evidence/host";
-import { GIT_HISTORY } from "../options/table";
-import type { Checkout, TreeState } from "./checkout";
+import { GIT_HISTORY } from "../../options/table";
+import type { Checkout, TreeState } from "../inputs/checkout";
+import { maskFacts } from "../outputs/secrets";
+import type { Plan } from "../plan";
+import { hasComponents } from "../rules/policies";
 import { storeNamed } from "./history-store";
-import type { Plan } from "./plan";
-import { hasComponents } from "./policies";
-import { maskFacts } from "./secrets";
 
 export interface Earlier {
   history: Context["history"];
