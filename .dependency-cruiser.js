@@ -44,8 +44,12 @@ const rules = [
   {
     name: "entries-only",
     comment: "Import another package by an entry of its `exports` map, such as @evidence/core/internal.",
-    // The generator runs before the files that core's entries export exist, and no entry exports the CLI's `main`.
-    from: { path: "^(packages/[^/]+|[^/]+)/", pathNot: ["^scripts/generate\\.ts$", "^test/support/cli\\.ts$"] },
+    // The generator runs before the files that core's entries export exist, and no entry exports the CLI's `main`
+    // or the tables that the reference is made from.
+    from: {
+      path: "^(packages/[^/]+|[^/]+)/",
+      pathNot: ["^scripts/(generate\\.ts$|reference/)", "^test/support/cli\\.ts$"],
+    },
     to: { path: "^packages/", pathNot: "^$1/", dependencyTypesNot: ["aliased-tsconfig-paths"] },
   },
   {

@@ -10,6 +10,7 @@ import {
 import { type Command, parseInvocation } from "./commands/command";
 import { note, print, printJson, startConsole } from "./commands/console";
 import { EXIT_BUG, EXIT_USAGE } from "./commands/exit-codes";
+import type { About } from "./commands/help";
 import type { CommandName } from "./options/table";
 
 /** Loaded on demand, so that no command pays at start-up for another. */
@@ -78,9 +79,12 @@ async function runCommand<Name extends CommandName>(name: Name, words: string[])
 /** Of one command, or the list of them all. */
 async function helpText(only?: CommandName): Promise<string> {
   const { helpOf, helpOfAll } = await import("./commands/help");
-  if (only) return helpOf(only, (await COMMANDS[only]()).default);
-  const all = Object.entries(COMMANDS).map(async ([name, load]) => [name, (await load()).default] as const);
-  return helpOfAll(new Map(await Promise.all(all)));
+  return only ? helpOf(only, (await COMMANDS[only]()).default) : helpOfAll(await allCommands());
+}
+
+export async function allCommands(): Promise<Map<CommandName, About>> {
+  const names = Object.keys(COMMANDS).filter(isCommand);
+  return new Map(await Promise.all(names.map(async (name) => [name, (await COMMANDS[name]()).default] as const)));
 }
 
 export function reportFailure(error: unknown, asJson: boolean): number {

@@ -11,6 +11,8 @@ import { backtestView } from "./views/backtest";
 export default defineCommand<"backtest">({
   args: "<...runs>",
   summary: "List the past runs whose result a new policy would change",
+  details: "Each argument is one past run: a pack, a report or a folder of reports.",
+  exits: { 0: "No result changes", 1: "A result changes", 2: "A run could not be judged; the others are still listed" },
   examples: ["evidence backtest checkout.evidence reports --policy golden/stricter.yaml --against golden/release.yaml"],
 
   async run({ args, options }) {

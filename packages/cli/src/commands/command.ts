@@ -18,6 +18,10 @@ export interface Command<Name extends CommandName = CommandName> {
   /** The arguments, as in `<pack>`, `<...packs>` or `[...files]`. Their number is checked. */
   args: string;
   summary: string;
+  /** What the arguments are, and what else the summary leaves out. */
+  details?: string;
+  /** What its exit codes mean, where that is more than success and `EXIT_USAGE`. */
+  exits?: Record<number, string>;
   examples: string[];
   /** It is run even with a `mistake`, which it throws once its earlier results are withdrawn. */
   withdraws?: true;

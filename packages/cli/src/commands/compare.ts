@@ -11,6 +11,12 @@ const EXIT_CODES = { proven: 0, looser: 1, unknown: 3 };
 export default defineCommand<"compare">({
   args: "<old> <new>",
   summary: "Prove that a new policy is at least as strict as the old, or show a run that gets past it",
+  details: "Both arguments are policy files. It needs the solver z3 on the path.",
+  exits: {
+    0: "The new policy is proven to be at least as strict",
+    1: "It is looser",
+    3: "Unknown: a gate could not be modelled, or the solver gave no answer",
+  },
   examples: ["evidence compare golden/release.yaml golden/stricter.yaml"],
 
   async run({ args: [oldPath = "", newPath = ""], options }) {

@@ -35,6 +35,8 @@ const EDITS: Record<string, Edit> = {
 export default defineCommand<"history">({
   args: "[git|dir|pull|push|import|export|drop] [remote|dir|glob]",
   summary: "List the flakiest and slowing tests, or share the repository's history",
+  details:
+    "With `git` or a folder, it lists that history. `pull` and `push` take a remote, `import` and `export` a folder, and `drop` a glob of the history's files.",
   examples: ["evidence history", "evidence history history/", "evidence history import history/"],
 
   async run({ args: [word, argument], options: { job, json } }) {

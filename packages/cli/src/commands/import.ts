@@ -7,6 +7,7 @@ import { listeners, print, printJson } from "./console";
 export default defineCommand<"import">({
   args: "<...reports>",
   summary: "Turn test, coverage and SARIF reports into a sealed pack",
+  details: "Each argument is a report, or a folder, glob or archive of reports.",
   examples: [
     "evidence import reports/ -o run.evidence",
     "evidence import 'reports/*.xml' --title Nightly -o run.evidence",

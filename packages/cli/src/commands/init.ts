@@ -20,6 +20,7 @@ const COMMIT_FOR_AGENT =
 export default defineCommand<"init">({
   args: "",
   summary: "Write a first policy and checks file that fit this project",
+  details: "It finds the test runners and linters, and runs each once. It overwrites no file.",
   examples: [
     "evidence init",
     "evidence init --pull-request",

@@ -15,6 +15,8 @@ import { lintView } from "./views/lint";
 export default defineCommand<"lint">({
   args: "[...policies]",
   summary: "List every problem in policies, a catalog, or a *.checks.yaml file",
+  details: "With no file, it lints the project's policy.",
+  exits: { 0: "There is no error, though there may be warnings", 1: "A file has an error" },
   examples: ["evidence lint release.policy.yaml"],
 
   run: async ({ args, options }) => lint(args, options),

@@ -9,6 +9,7 @@ const EXIT_STOPPED = 1;
 export default defineCommand<"merge">({
   args: "<...packs>",
   summary: "Merge packs, such as the shards of one run, into a new one",
+  exits: { 0: "The packs were merged", 1: "A rule stopped the merge, or no pack was eligible" },
   examples: ["evidence merge shard-1.evidence shard-2.evidence --run-id nightly-42 -o all.evidence --finalize"],
   async run({ args, options }) {
     const { runId = "", out = "", rulesPath, title, finalize, json } = options;

@@ -8,6 +8,7 @@ import { listeners, print, printJson } from "./console";
 export default defineCommand<"metrics">({
   args: "[...inputs]",
   summary: "List the metrics that a policy can use, with their values on a run",
+  details: "The inputs are as for `evidence verdict`. With none, it lists the metrics alone.",
   examples: ["evidence metrics", "evidence metrics reports/"],
 
   async run({ args, options }) {

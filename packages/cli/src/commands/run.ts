@@ -5,12 +5,15 @@ import { listOf } from "../options/types";
 import { pipeline } from "../pipeline/pipeline";
 import { defineCommand, type Invocation } from "./command";
 import { commandLine, listeners, note, terminalFor } from "./console";
+import { JUDGING_EXITS } from "./exit-codes";
 
 const EXAMPLE = "evidence run --reports junit.xml -- npm test";
 
 export default defineCommand<"run">({
   args: "[...command]",
   summary: "Run the checks, seal what happened and judge it",
+  details: "It runs the command after `--`, as the check `command`. With none, it runs the checks file.",
+  exits: { ...JUDGING_EXITS, 4: "A gate needs review, or a fixer could not reach a pass or made a forbidden edit" },
   examples: [
     EXAMPLE,
     "evidence run --checks evidence.checks.yaml --jobs 2",

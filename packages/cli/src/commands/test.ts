@@ -14,6 +14,11 @@ import { goldenJunit } from "./views/golden-junit";
 export default defineCommand<"test">({
   args: "[...files]",
   summary: "Check that a policy, or a judge, still decides its golden cases as expected",
+  details: "Each file is a golden set; by default every *.golden.yaml here.",
+  exits: {
+    0: "Every case got what it expects",
+    1: "A case did not, or could not run, or --require-coverage found a gap",
+  },
   examples: [
     "evidence test golden/release.golden.yaml --require-coverage",
     "evidence test golden/release.golden.yaml --policy golden/stricter.yaml",

@@ -8,6 +8,7 @@ import { validationView } from "./views/validation";
 export default defineCommand<"validate">({
   args: "<pack>",
   summary: "Check that a pack, live, sealed or at a URL, keeps to the format",
+  exits: { 0: "It is valid, though there may be warnings", 1: "It is not valid" },
   examples: ["evidence validate nightly.evidence", "evidence validate nightly.evidence --profile L1 --json"],
   async run({ args: [pack = ""], options }) {
     const profile = resolveProfile(options.profile, await loadConfig(options.config));

@@ -2,10 +2,14 @@ import { UsageError } from "@evidence/core/internal";
 import { pipeline } from "../pipeline/pipeline";
 import { defineCommand } from "./command";
 import { listeners, terminalFor } from "./console";
+import { JUDGING_EXITS } from "./exit-codes";
 
 export default defineCommand<"verdict">({
   args: "[...inputs]",
   summary: "Judge reports or packs against a policy",
+  details:
+    "Each input is a report, a folder, glob or archive of reports, or a pack. Several packs are judged as their merge.",
+  exits: JUDGING_EXITS,
   examples: [
     "evidence verdict reports/ --exit-code 0",
     "evidence verdict checkout.evidence --policy release.policy.yaml",

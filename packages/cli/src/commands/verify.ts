@@ -9,6 +9,12 @@ import { ladderView, verificationView } from "./views/verification";
 export default defineCommand<"verify">({
   args: "<...files>",
   summary: "Check that a verdict, trace or receipt is authentic",
+  details: "It takes one file, or with --ladder the receipts of every tier.",
+  exits: {
+    0: "It is authentic, and a pass",
+    1: "It is authentic, but failed, errored, needs review or rests on an override",
+    3: "It is not authentic, or a tier has no authentic receipt for the commit",
+  },
   examples: [
     "evidence verify release.verdict.json --pack checkout.evidence --policy release.policy.yaml",
     "evidence verify release.receipt.json --key ci.pub --policy release.policy.yaml --head HEAD",

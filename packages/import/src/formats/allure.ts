@@ -18,6 +18,11 @@ import type { JsonFormat } from "./format";
 export const allure: JsonFormat = {
   id: "allure",
   name: "Allure results",
+  docs: {
+    read: "A folder is one report. In it, results with the same `historyId` and parameters are attempts, and the latest that ran is final",
+    runErrors:
+      "Global errors; a failed fixture, unless it is one failed test's own or served only attempts that were retried",
+  },
   kind: "tests",
   syntax: "json",
   matches,

@@ -11,6 +11,9 @@ const MESSAGE = /^\{"reason": ?"(compiler-(message|artifact)|build-(script-execu
 export const cargoMessages: LineFormat = {
   id: "cargo-messages",
   name: "cargo clippy JSON",
+  docs: {
+    read: "From `--message-format json`. The tool is `Clippy`, for the compiler's lints too. Any level but `error` and `warning` is a note. An error that stops the build makes the scan incomplete, as a denied lint does without `-- --cap-lints warn`",
+  },
   kind: "findings",
   syntax: "lines",
   firstLine: MESSAGE,

@@ -9,6 +9,9 @@ import type { JsonFormat } from "./format";
 export const cargoMutants: JsonFormat = {
   id: "cargo-mutants",
   name: "cargo-mutants",
+  docs: {
+    read: "Name `outcomes.json` itself, as the logs beside it would be read as tests. `CaughtMutant` and `Timeout` are killed, `MissedMutant` survived, and `Success` and `Failure` untried. `Unviable` is not counted. If it did not finish, or its tests failed with no mutant, no gate on mutants passes",
+  },
   kind: "mutants",
   syntax: "json",
   matches: (document) =>

@@ -15,6 +15,10 @@ const BUILDING = / (Compiling|Downloaded)\S* \S+ v\d| Finished\S* .{1,99} target
 export const cargoTest: LineFormat = {
   id: "cargo-test",
   name: "cargo test",
+  docs: {
+    read: "Its output, with standard error and without `-q`. Each test binary is a suite, as are a crate's doc tests, which are numbered within their item. A binary with `harness = false` is one test if it fails, and otherwise none",
+    runErrors: "A build that failed; a binary that died, or left before its summary",
+  },
   kind: "tests",
   syntax: "lines",
   firstLine: TESTING,

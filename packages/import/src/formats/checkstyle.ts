@@ -7,6 +7,9 @@ import type { XmlFormat } from "./format";
 export const checkstyle: XmlFormat = {
   id: "checkstyle",
   name: "Checkstyle",
+  docs: {
+    read: "The tool is `Checkstyle`, whichever linter wrote it. `info` is a note, an unknown severity an error, and `ignore` is left out. An `exception` makes the scan incomplete",
+  },
   kind: "findings",
   syntax: "xml",
   matches: ({ name }) => name === "checkstyle",

@@ -7,6 +7,9 @@ import type { XmlFormat } from "./format";
 export const clover: XmlFormat = {
   id: "clover",
   name: "Clover",
+  docs: {
+    read: "The `testproject` is left out. A line of type `method` counts only if the file's totals show a statement on it",
+  },
   kind: "coverage",
   syntax: "xml",
   matches: ({ name, attributes }, firstChild) =>

@@ -8,6 +8,7 @@ import type { XmlFormat } from "./format";
 export const cobertura: XmlFormat = {
   id: "cobertura",
   name: "Cobertura",
+  docs: { read: "A line's branches are only counted, except those that coverage.py names" },
   kind: "coverage",
   syntax: "xml",
   matches: ({ name, attributes }, firstChild) =>

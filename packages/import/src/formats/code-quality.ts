@@ -8,6 +8,9 @@ import type { JsonFormat } from "./format";
 export const codeQuality: JsonFormat = {
   id: "code-quality",
   name: "GitLab Code Quality",
+  docs: {
+    read: "The tool is `Code Quality`. `minor` is a warning, `info` a note, and any other severity an error. `[]` is a clean scan if the file's name has `code-quality` or `codeclimate` in it",
+  },
   kind: "findings",
   syntax: "json",
   matches: (document, path) =>

@@ -8,6 +8,7 @@ import type { JsonFormat } from "./format";
 export const coveragePy: JsonFormat = {
   id: "coverage-py",
   name: "coverage.py JSON",
+  docs: { read: "Excluded lines are left out" },
   kind: "coverage",
   syntax: "json",
   matches: ({ meta, files, totals }) =>

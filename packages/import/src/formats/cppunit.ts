@@ -7,6 +7,7 @@ import type { XmlFormat } from "./format";
 export const cppUnit: XmlFormat = {
   id: "cppunit",
   name: "CppUnit",
+  docs: { read: "An assertion is failed, and any other failure broken" },
   kind: "tests",
   syntax: "xml",
   matches: ({ name }, firstChild) =>

@@ -8,6 +8,10 @@ import type { JsonFormat } from "./format";
 export const ctrf: JsonFormat = {
   id: "ctrf",
   name: "CTRF",
+  docs: {
+    read: "`pending` is skipped and `other` broken. `flaky` and `retryAttempts` are kept",
+    runErrors: "xUnit.net's failed fixtures",
+  },
   kind: "tests",
   syntax: "json",
   matches: ({ reportFormat, results }) => reportFormat === "CTRF" || Array.isArray(objectOf(results).tests),

@@ -12,6 +12,10 @@ const ENVELOPE =
 export const cucumberMessages: LineFormat = {
   id: "cucumber-messages",
   name: "Cucumber messages",
+  docs: {
+    read: "Statuses are as in Cucumber JSON. Retries are attempts",
+    runErrors: "A failed hook of the run; a feature that was not parsed; a scenario or run that did not finish",
+  },
   kind: "tests",
   syntax: "lines",
   firstLine: ENVELOPE,

@@ -18,6 +18,10 @@ import type { JsonFormat } from "./format";
 export const cucumber: JsonFormat = {
   id: "cucumber",
   name: "Cucumber JSON",
+  docs: {
+    read: "Steps, backgrounds and hooks become steps. undefined, ambiguous and pending are broken. A failed scenario that is repeated at once is retried; an outline's rows never are. `[]` is a run of no tests if its path has `cucumber` or `behave` in it",
+    runErrors: "A failed background with no scenario after it",
+  },
   kind: "tests",
   syntax: "json",
   matches: (document, path) =>

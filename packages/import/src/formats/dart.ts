@@ -13,6 +13,10 @@ const START = /^\{(?=[^{]*"protocolVersion")[^{]*"type": ?"start"/;
 export const dart: LineFormat = {
   id: "dart",
   name: "Dart or Flutter events",
+  docs: {
+    read: "`failure` is failed and `error` broken, even after the test has ended. Retries are attempts",
+    runErrors: "A file that did not load; a failed `setUpAll` or `tearDownAll`; a test or run that did not finish",
+  },
   kind: "tests",
   syntax: "lines",
   firstLine: START,

@@ -7,6 +7,9 @@ import type { JsonFormat } from "./format";
 export const eslint: JsonFormat = {
   id: "eslint",
   name: "ESLint JSON",
+  docs: {
+    read: "The tool is `ESLint`. Severity 2 is an error and 1 a warning. Suppressed messages are left out. `[]` is a clean scan if the file's name has `eslint` in it",
+  },
   kind: "findings",
   syntax: "json",
   matches(document, path) {

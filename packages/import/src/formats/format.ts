@@ -9,6 +9,8 @@ export interface Format {
   /** Stored in packs, so it never changes. */
   id: string;
   name: string;
+  /** Its row in the reference: how it is read, and what in it is a failure of the run itself. */
+  docs: { read: string; runErrors?: string };
   kind: Kind;
   /** It has whole source files in it, so no pack keeps the original. */
   holdsSource?: boolean;

@@ -7,6 +7,7 @@ import type { LineFormat } from "./format";
 export const goCover: LineFormat = {
   id: "go-cover",
   name: "Go cover profile",
+  docs: { read: "By block of statements" },
   kind: "coverage",
   syntax: "lines",
   firstLine: /^mode: (set|count|atomic)\s*$/,

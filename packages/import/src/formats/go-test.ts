@@ -14,6 +14,11 @@ const EVENT =
 export const goTest: LineFormat = {
   id: "go-test",
   name: "go test -json",
+  docs: {
+    read: "Parents and subtests each count. Under `-count` a test fails if any of its runs did. Other lines are ignored",
+    runErrors:
+      "A package that did not build, did not finish, crashed, or failed with no failing test; the test that it died in",
+  },
   kind: "tests",
   syntax: "lines",
   firstLine: EVENT,

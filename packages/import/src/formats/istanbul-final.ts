@@ -9,6 +9,7 @@ import type { JsonFormat } from "./format";
 export const istanbulFinal: JsonFormat = {
   id: "istanbul-final",
   name: "Istanbul JSON",
+  docs: { read: "`coverage-final.json`. A line is covered if any statement that starts on it ran" },
   kind: "coverage",
   syntax: "json",
   matches: (document) => has(coverageIn(Object.values(document)[0]), "statementMap"),

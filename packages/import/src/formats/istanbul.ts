@@ -8,6 +8,7 @@ import type { JsonFormat } from "./format";
 export const istanbulSummary: JsonFormat = {
   id: "istanbul",
   name: "Istanbul summary",
+  docs: { read: "`json-summary`: totals by file, with no lines" },
   kind: "coverage",
   syntax: "json",
   matches: (document) => has(objectOf(document.total ?? Object.values(document)[0]).lines, "covered"),

@@ -7,6 +7,7 @@ import type { XmlFormat } from "./format";
 export const jacoco: XmlFormat = {
   id: "jacoco",
   name: "JaCoCo",
+  docs: { read: "Its XML report. A line's branches are only counted" },
   kind: "coverage",
   syntax: "xml",
   // A module with no classes has an empty report.

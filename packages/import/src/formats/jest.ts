@@ -18,6 +18,11 @@ import type { JsonFormat } from "./format";
 export const jest: JsonFormat = {
   id: "jest",
   name: "Jest or Vitest JSON",
+  docs: {
+    read: "todo and skipped are skipped, as is Jest's pending",
+    runErrors:
+      "A file that did not load; a failed `afterAll`; a run that was interrupted or bailed; Vitest's pending test, which never finished; an unexplained `success: false`",
+  },
   kind: "tests",
   syntax: "json",
   matches: (document) =>

@@ -19,6 +19,11 @@ import {
 export const junit: XmlFormat = {
   id: "junit",
   name: "JUnit XML",
+  docs: {
+    read: "`failure` is failed and beats `error`, which is broken and beats `skipped`. Surefire's `flaky*` and `rerun*` elements and pytest's reruns are attempts. nextest's `flaky failure` is failed and flaky. A failing todo test of `node --test`, or `[!mayfail]` test of Catch2, is skipped. A pytest fixture's error is its test's, and a failure with an error in its teardown is one failed test",
+    runErrors:
+      "`error` or `failure` directly under a suite. Also the test that a runner makes up for a failed build, load, hook or fixture, a crash or an interrupt: for Ant, Bazel, CTest, Cypress, Ginkgo, go-junit-report, GoogleTest, gotestsum, Gradle, jest-junit, Mocha, nextest, `node --test`, pytest, Surefire, unittest and Vitest",
+  },
   kind: "tests",
   syntax: "xml",
   matches: ({ name }) => name === "testsuites" || name === "testsuite",

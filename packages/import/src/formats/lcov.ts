@@ -9,6 +9,9 @@ import type { LineFormat } from "./format";
 export const lcov: LineFormat = {
   id: "lcov",
   name: "LCOV",
+  docs: {
+    read: "Unreachable branches are left out. Blocks are matched by their place on the line, since their numbers differ between runs",
+  },
   kind: "coverage",
   syntax: "lines",
   firstLine: /^\s*(TN|SF):/,

@@ -15,6 +15,10 @@ import type { JsonFormat } from "./format";
 export const mocha: JsonFormat = {
   id: "mocha",
   name: "Mocha JSON",
+  docs: {
+    read: "Pending tests, and those that a hook stopped, are skipped. `currentRetry` gives attempts",
+    runErrors: "A failed hook; an error outside any test",
+  },
   kind: "tests",
   syntax: "json",
   matches: (document) =>

@@ -9,6 +9,10 @@ import { reportMochaTest } from "./mocha";
 export const mochawesome: JsonFormat = {
   id: "mochawesome",
   name: "Mochawesome",
+  docs: {
+    read: "Pending tests, and those that a hook stopped, are skipped",
+    runErrors: "A failed hook; an error outside any test",
+  },
   kind: "tests",
   syntax: "json",
   matches: (document) =>

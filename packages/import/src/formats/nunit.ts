@@ -7,6 +7,10 @@ import type { XmlFormat } from "./format";
 export const nunit3: XmlFormat = {
   id: "nunit3",
   name: "NUnit 3",
+  docs: {
+    read: "Failed with the label Error, Invalid or Cancelled is broken. Inconclusive is skipped",
+    runErrors: "A suite's failed set-up or tear-down; a cancelled run; a failed suite with no failure under it",
+  },
   kind: "tests",
   syntax: "xml",
   matches: ({ name }) => name === "test-run" || name === "test-suite",

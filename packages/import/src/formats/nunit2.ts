@@ -9,6 +9,10 @@ import { failureOf, frameworkOf } from "./nunit";
 export const nunit2: XmlFormat = {
   id: "nunit2",
   name: "NUnit 2",
+  docs: {
+    read: "Pester writes it too. Error, NotRunnable and Cancelled are broken. Ignored and Inconclusive are skipped. A nameless case that Pester's filter left out is no test",
+    runErrors: "A suite's own failure",
+  },
   kind: "tests",
   syntax: "xml",
   matches: ({ name }) => name === "test-results",

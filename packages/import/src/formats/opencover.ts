@@ -8,6 +8,7 @@ import type { XmlFormat } from "./format";
 export const openCover: XmlFormat = {
   id: "opencover",
   name: "OpenCover",
+  docs: { read: "A sequence point counts for the line where it starts" },
   kind: "coverage",
   syntax: "xml",
   matches: ({ name }) => name === "CoverageSession",

@@ -8,6 +8,9 @@ import type { XmlFormat } from "./format";
 export const pit: XmlFormat = {
   id: "pit",
   name: "PIT",
+  docs: {
+    read: "`mutations.xml`. `KILLED`, `TIMED_OUT` and `MEMORY_ERROR` are killed, `SURVIVED` and `NO_COVERAGE` survived, and `NOT_STARTED` and `STARTED` untried. `NON_VIABLE`, `RUN_ERROR` and `EQUIVALENT` are not counted",
+  },
   kind: "mutants",
   syntax: "xml",
   matches: ({ name }, firstChild) => name === "mutations" && ["mutation", ""].includes(firstChild),

@@ -28,6 +28,10 @@ import type { JsonFormat } from "./format";
 export const playwright: JsonFormat = {
   id: "playwright",
   name: "Playwright JSON",
+  docs: {
+    read: "One test for each spec and project. An expected failure passes and an unexpected pass fails. Under `failOnFlakyTests` a flaky test fails",
+    runErrors: "Each of `errors`; an interrupted test; tests that did not run because something else failed",
+  },
   kind: "tests",
   syntax: "json",
   matches: (document) => has(document, "suites") && has(document, "config", "errors"),

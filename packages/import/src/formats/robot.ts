@@ -8,6 +8,10 @@ import type { XmlFormat } from "./format";
 export const robot: XmlFormat = {
   id: "robot",
   name: "Robot Framework",
+  docs: {
+    read: "As in Robot's own statistics, a suite's failed set-up or teardown fails its tests. Reruns that `rebot --merge` joined are attempts. A logged error gets a warning",
+    runErrors: "A suite's failed set-up or teardown",
+  },
   kind: "tests",
   syntax: "xml",
   // Descriptions of real robots have this root too.

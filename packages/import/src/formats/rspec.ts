@@ -6,6 +6,7 @@ import type { JsonFormat } from "./format";
 export const rspec: JsonFormat = {
   id: "rspec",
   name: "RSpec JSON",
+  docs: { read: "pending is skipped", runErrors: "Each error outside the examples; an example that calls `exit`" },
   kind: "tests",
   syntax: "json",
   matches: (document) =>

@@ -10,6 +10,9 @@ import type { JsonFormat } from "./format";
 export const sarif: JsonFormat = {
   id: "sarif",
   name: "SARIF",
+  docs: {
+    read: "Version 2.1 only. The tool is each run's driver. The level is the result's, else its invocation's override, else its rule's default, else `warning`; `none` is in `findings.count` alone. `fingerprints` are kept, else `partialFingerprints`. Left out are results whose `kind` is not `fail`, whose `baselineState` is `absent`, or with a suppression that is accepted or has no status. The scan is incomplete with `executionSuccessful: false`, a notification of level `error`, no runs, or results that are missing or in another file",
+  },
   kind: "findings",
   syntax: "json",
   matches,

@@ -9,6 +9,9 @@ import type { JsonFormat } from "./format";
 export const simpleCov: JsonFormat = {
   id: "simplecov",
   name: "SimpleCov",
+  docs: {
+    read: "`.resultset.json` or `coverage.json`. Lines under `:nocov:` are left out. So are results 600 s or more older than the newest, as by SimpleCov's default. With filters or another `merge_timeout`, give `coverage.json`",
+  },
   kind: "coverage",
   syntax: "json",
   matches: (document) => isFormatted(document) || isFromGem(document) || isResult(Object.values(document)[0]),

@@ -10,6 +10,9 @@ import type { JsonFormat } from "./format";
 export const stryker: JsonFormat = {
   id: "stryker",
   name: "Stryker JSON",
+  docs: {
+    read: "Any report in mutation-testing-report-schema. `Killed` and `Timeout` are killed, `Survived` and `NoCoverage` survived, and `Pending` is untried. `CompileError`, `RuntimeError` and `Ignored` are not counted. It holds whole source files, so the pack keeps only 40 characters of what each mutant replaces, and of its replacement",
+  },
   kind: "mutants",
   holdsSource: true,
   syntax: "json",

@@ -10,6 +10,10 @@ import { type Level, type Point, Stream } from "./tap-stream";
 export const tap: LineFormat = {
   id: "tap",
   name: "TAP",
+  docs: {
+    read: "SKIP and `not ok # TODO` are skipped. `Array#skip` is no directive, nor in TAP 14 is a second `#`. Subtests replace their parent, which counts only if it failed and none of them did",
+    runErrors: "A plan that is missing or not met; `Bail out!`; a failed hook or file of `node --test`, Mocha or Bats",
+  },
   kind: "tests",
   syntax: "lines",
   firstLine: /^\s*(TAP version \d+|1\.\.\d+\s*(#|$)|(not )?ok (\d+\b|- )|Bail out!)/,

@@ -8,6 +8,10 @@ import type { XmlFormat } from "./format";
 export const testNg: XmlFormat = {
   id: "testng",
   name: "TestNG",
+  docs: {
+    read: "A method marked `retried` is an attempt. Groups are tags",
+    runErrors: "A failed configuration method",
+  },
   kind: "tests",
   syntax: "xml",
   matches: ({ name }) => name === "testng-results",

@@ -9,6 +9,11 @@ import type { XmlFormat } from "./format";
 export const trx: XmlFormat = {
   id: "trx",
   name: "TRX",
+  docs: {
+    read: "NotExecuted and Inconclusive are skipped, as is xUnit.net's explicit test. Timeout, Error, Aborted and NotRunnable are broken. Inner results replace their parent",
+    runErrors:
+      "An aborted run; an error in `RunInfos` that does not just repeat a test's failure; a failed NUnit fixture; an error that only the counters show; a failed summary or parent with no failure under it",
+  },
   kind: "tests",
   syntax: "xml",
   // CppUnit has the same root.

@@ -9,6 +9,7 @@ import type { XmlFormat } from "./format";
 export const xunit: XmlFormat = {
   id: "xunit",
   name: "xUnit.net",
+  docs: { read: "Versions 2 and 3. Every assembly is read", runErrors: "Each `errors/error`" },
   kind: "tests",
   syntax: "xml",
   matches: ({ name, attributes }, firstChild) =>

@@ -9,6 +9,12 @@ const EDITS = ["--write", "--fix", "--unsafe", "--apply", "--apply-unsafe", "--s
 export const biome: Tool = {
   id: "biome",
   kind: "findings",
+  docs: {
+    name: "Biome",
+    report: "SARIF; before 2.4, Code Quality",
+    notes:
+      "1.9 or later. Biome 1 cannot be told to skip `.evidence/`, so its check leaves JSON formatting out; add the folder to `files.ignore` for your own runs",
+  },
   program: /biome (check|lint|ci)/,
   failureCodes: [1],
   usual: (project) =>

@@ -40,6 +40,12 @@ function pathsOf(tests: readonly NamedTest[]): string[] | undefined {
 export const cargoTest: Tool = {
   id: "cargo-test",
   kind: "tests",
+  docs: {
+    name: "`cargo test`",
+    report: "Its output",
+    coverage: "With cargo-llvm-cov and `llvm-tools`",
+    notes: "Doc tests run, but cover nothing",
+  },
   program: /cargo( \+\S+)? t(est)?(?!.* --no-run\b)/,
   programInChecks: /cargo( \+\S+)? (t|(llvm-cov )?test)(?!.* --no-run\b)/,
 
@@ -87,6 +93,12 @@ export const cargoTest: Tool = {
 export const nextest: Tool = {
   id: "nextest",
   kind: "tests",
+  docs: {
+    name: "cargo-nextest",
+    report: "JUnit XML",
+    coverage: "With cargo-llvm-cov and `llvm-tools`",
+    notes: "Used if it is installed, and has settings or is named in CI. `cargo test --doc` goes with it",
+  },
   program: /cargo( \+\S+)? nextest r(un)?(?!.* --no-run\b)/,
   programInChecks: /cargo( \+\S+)? (nextest r(un)?|llvm-cov nextest)(?!.* --no-run\b)/,
   // A crate may have no tests yet.

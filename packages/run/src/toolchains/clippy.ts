@@ -7,6 +7,12 @@ const CONFIGS = ["clippy.toml", ".clippy.toml"];
 export const clippy: Tool = {
   id: "clippy",
   kind: "findings",
+  docs: {
+    name: "Clippy",
+    report: "JSON",
+    notes:
+      "If the project names it, with the flags of its first line in CI. Denied lints become warnings, so that every crate is linted; the policy judges them",
+  },
   program: /cargo( \+\S+)? clippy/,
   // With its lints capped, it fails only if the code does not compile.
   failureCodes: [],

@@ -22,6 +22,13 @@ const usesTestingPlatform = (project: Project) => project.text("global.json").in
 const dotnetTest: Tool = {
   id: "dotnet-test",
   kind: "tests",
+  docs: {
+    name: "`dotnet test`",
+    report: "TRX",
+    coverage: "With `coverlet.collector` (only checked against its docs)",
+    notes:
+      "Tried with the SDK's runner and an adapter of our own, not with xUnit.net, NUnit or MSTest. Microsoft.Testing.Platform, chosen in `global.json`, is only checked against its docs, and needs `Microsoft.Testing.Extensions.TrxReport`",
+  },
   program: /dotnet test/,
 
   usual(project) {

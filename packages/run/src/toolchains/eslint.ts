@@ -8,6 +8,7 @@ const BUILDS = ["dist/", "build/", "lib/", "out/", "coverage/"];
 export const eslint: Tool = {
   id: "eslint",
   kind: "findings",
+  docs: { name: "ESLint", report: "JSON" },
   program: /eslint/,
   failureCodes: [1],
 

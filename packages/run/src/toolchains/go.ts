@@ -26,6 +26,7 @@ require("node:readline").createInterface({ input: process.stdin }).on("line", (l
 const goTest: Tool = {
   id: "go-test",
   kind: "tests",
+  docs: { name: "`go test`", report: "JSON", coverage: "Built in", notes: "`init` adds `go vet`" },
   program: /go test/,
   usual: () => "go test ./...",
 

@@ -14,6 +14,11 @@ function configOf(project: Project): string | undefined {
 export const golangciLint: Tool = {
   id: "golangci-lint",
   kind: "findings",
+  docs: {
+    name: "golangci-lint",
+    report: "SARIF",
+    notes: "Versions 1 and 2, if the project has settings for it. Its limits on findings are lifted",
+  },
   program: /(go tool )?golangci-lint run/,
   failureCodes: [1],
 

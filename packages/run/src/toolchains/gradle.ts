@@ -14,6 +14,12 @@ const scriptsOf = (project: Project) =>
 export const gradle: Tool = {
   id: "gradle",
   kind: "tests",
+  docs: {
+    name: "Gradle",
+    report: "JUnit XML, with retries",
+    coverage: "With JaCoCo, which Gradle fetches",
+    notes: "Through an init script that the check writes. Tests always run again",
+  },
   program: /gradlew?(?=(?: \S+)*? (?:\S*:)?(?:test\w*|\w+Test|check|build)(?: |$))/,
   usual: (project, only) =>
     !only && project.named("{build,settings}.gradle{,.kts}").length > 0

@@ -8,6 +8,12 @@ const COVERAGE_FLAGS = ["--coverage", "--collectCoverage", "--collect-coverage"]
 export const jest: Tool = {
   id: "jest",
   kind: "tests",
+  docs: {
+    name: "Jest",
+    report: "JSON",
+    coverage: "Built in",
+    notes: "Also through `react-scripts` and `craco`, which were not tried",
+  },
   program: /jest|(react-scripts|craco) test/,
   takesFolder: true,
   usual: (project) => (dependsOn(project, "jest") ? [...execWords(project, "jest"), "jest"].join(" ") : undefined),

@@ -21,6 +21,12 @@ export function mavenLine(project: Project, phase: string, only?: Named): string
 export const maven: Tool = {
   id: "maven",
   kind: "tests",
+  docs: {
+    name: "Maven",
+    report: "Surefire's, in `target/`",
+    coverage: "With JaCoCo, which Maven fetches (only checked against its docs)",
+    notes: "A check starts with `clean`. No coverage if an `argLine` would drop JaCoCo's agent",
+  },
   program: /mvnw?(?=(?: \S+)*? (?:test|package|verify|install)(?: |$))/,
   usual: (project, only) => (project.has("pom.xml") ? mavenLine(project, "test", only) : undefined),
   // Failed tests do not fail the build, so whatever does is something else.

@@ -24,6 +24,12 @@ if (!process.env.MOCHA_WORKER_ID)
 export const mocha: Tool = {
   id: "mocha",
   kind: "tests",
+  docs: {
+    name: "Mocha",
+    report: "JSON; before 9.1, xunit",
+    coverage: "With c8 or nyc",
+    notes: "In a check it prints nothing, as it takes one reporter",
+  },
   program: /_?mocha/,
   usual: (project) => (dependsOn(project, "mocha") ? [...execWords(project, "mocha"), "mocha"].join(" ") : undefined),
 

@@ -16,6 +16,7 @@ const reporter = (name: string, to: string) => [`--test-reporter=${name}`, word(
 export const nodeTest: Tool = {
   id: "node-test",
   kind: "tests",
+  docs: { name: "`node --test`", report: "TAP", coverage: "Built in, or the script's c8 or nyc" },
   program: /(node|tsx)(?= (?!.*\bnode )(.* )?--test( |$))/,
   usual: (project) =>
     project.files().some((path) => /test.*\.[cm]?js$/.test(path) && /["']node:test["']/.test(project.text(path)))

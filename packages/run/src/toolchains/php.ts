@@ -8,6 +8,12 @@ const STOPS = ["defect", "error", "failure"].map((outcome) => `--stop-on-${outco
 const phpunit: Tool = {
   id: "phpunit",
   kind: "tests",
+  docs: {
+    name: "PHPUnit",
+    report: "JUnit XML",
+    coverage: "With PCOV or Xdebug",
+    notes: "Tried with 9.6 and PCOV, not with Xdebug or Pest. `stopOnFailure` in its settings stays",
+  },
   program: /phpunit(\.phar)?|pest/,
 
   usual(project) {

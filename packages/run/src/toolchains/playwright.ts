@@ -9,6 +9,11 @@ const PACKAGE = "@playwright/test";
 export const playwright: Tool = {
   id: "playwright",
   kind: "tests",
+  docs: {
+    name: "Playwright",
+    report: "JSON",
+    notes: "Its reporters are those on the command line. Added only if no `test` script runs other tests",
+  },
   program: /playwright test/,
   usual: (project) =>
     dependsOn(project, PACKAGE) ? [...execWords(project, "playwright"), "playwright test"].join(" ") : undefined,

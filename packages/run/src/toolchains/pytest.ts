@@ -9,6 +9,13 @@ const CONFIGS = [...MANIFESTS, "pytest.ini", ".pytest.ini", "pytest.toml", ".cov
 export const pytest: Tool = {
   id: "pytest",
   kind: "tests",
+  docs: {
+    name: "pytest",
+    report: "JUnit XML",
+    coverage: "With pytest-cov",
+    notes:
+      "Found through uv, Poetry, PDM or Pipenv by their lock files (the last three were not tried), else in `.venv`, `venv` or on the path. The commands of tox and make are not read. A `src/` layout need not be installed",
+  },
   program: /py\.?test/,
 
   usual(project) {

@@ -8,6 +8,7 @@ const HELPERS = [".simplecov", "spec/spec_helper.rb", "spec/rails_helper.rb"];
 const rspec: Tool = {
   id: "rspec",
   kind: "tests",
+  docs: { name: "RSpec", report: "JSON", coverage: "The project's SimpleCov, else Ruby's own" },
   program: /rspec/,
   usual: (project) => (project.has("Gemfile") ? "bundle exec rspec" : "rspec"),
 

@@ -7,6 +7,11 @@ const CONFIGS = ["ruff.toml", ".ruff.toml"];
 export const ruff: Tool = {
   id: "ruff",
   kind: "findings",
+  docs: {
+    name: "Ruff",
+    report: "SARIF",
+    notes: "`init` adds `ruff format --check` and mypy, if the project is set up for them",
+  },
   program: /ruff check/,
   failureCodes: [1],
 

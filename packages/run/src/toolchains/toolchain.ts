@@ -70,6 +70,8 @@ export interface Script {
 export interface Tool {
   id: string;
   kind: "tests" | "findings";
+  /** Its row in the reference. */
+  docs: { name: string; report: string; coverage?: string; notes?: string };
   /** Matches the words that name it, at the start of a command that has lost its launchers and its program's folder. */
   program: RegExp;
   /** The same, if `ask` may give it other words. */

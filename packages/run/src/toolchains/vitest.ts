@@ -9,6 +9,12 @@ const CONFIGS = "{vitest,vite}.config.*";
 export const vitest: Tool = {
   id: "vitest",
   kind: "tests",
+  docs: {
+    name: "Vitest",
+    report: "JSON",
+    coverage: "With `@vitest/coverage-v8` or `-istanbul`",
+    notes: "Its reporters are those on the command line, not those of its config",
+  },
   program: /vitest(?! (bench|list|init)\b)/,
   takesFolder: true,
   usual: (project) =>
