@@ -202,6 +202,41 @@ describe("gates", () => {
     expect(actuals).toEqual([2, 2, 1, true, false, 1, 1]);
   });
 
+  test("an expression that is false shows its own component's values", async () => {
+    const cwd = repository({ ...FILES, ...policy([{ id: "e", expr: "totals.tests == 2", per: "component" }]) });
+    expect((await evidence(VERDICT, { cwd })).stdout).toContain("`totals.tests` is 1");
+  });
+
+  test("a finding in another policy's component is not excused by gates for each of this one's", async () => {
+    const gate = { id: "n", metric: "findings.count", max: 0, per: "component", allow_empty: true };
+    const cwd = repository({
+      ...FILES,
+      "evidence.checks.yaml": JSON.stringify({
+        checks: [{ id: "lint", run: "cp given.sarif r/web/l.sarif; exit 1", reports: "r/web/l.sarif" }],
+      }),
+      "given.sarif": sarif({ lint: [["x", "web/i.js", 1]] }),
+      ...policy([gate], { web: { paths: "web/**", reports: "r/web*" } }),
+      "other.yaml": JSON.stringify({ policy: "other", components: { core: { paths: "core/**" } }, gates: [gate] }),
+    });
+    await evidence(["run", "--out", "out"], { cwd });
+    const pack = readdirSync(join(cwd, "out")).find((name) => name.endsWith(".evidence"));
+    const { verdict } = await judged(cwd, ["verdict", `out/${pack}`, "--policy", "other.yaml"]);
+    expect(verdict.failed_gates).toEqual(["check.lint"]);
+  });
+
+  test("coverage that a component has lost is never allowed to be empty, so the verdict names its baseline", async () => {
+    const gate = { id: "c", metric: "coverage.lines", min: 0.5, per: "component", allow_empty: true };
+    const components = { core: { paths: "core/**" }, web: { paths: "web/**" } };
+    const cwd = repository({
+      ...FILES,
+      ...policy([gate], components),
+      "now/j.xml": junit({ a: "passed" }),
+      "now/lcov.info": lcov({ "web/i.js": { 1: 1 } }),
+    });
+    const { verdict, gates } = await judged(cwd, ["verdict", "now", "--exit-code", "0", "--baseline", "r"]);
+    expect([gates["c.core"].status, verdict.baseline?.run_id]).toEqual(["errored", expect.any(String)]);
+  });
+
   test("a report's paths may start at its component's folder", async () => {
     const own = (hits) => lcov({ "i.js": { 1: hits } });
     const components = { a: { paths: "core", reports: "r/one" }, b: { paths: "./web/", reports: "r/two" } };
@@ -365,6 +400,13 @@ describe("run", () => {
     expect([ran, code, gates.tests.actual]).toEqual([["web"], 0, 3]);
   });
 
+  test("one component's gate can be overridden", async () => {
+    const gate = { id: "many", metric: "totals.tests", min: 2, per: "component" };
+    const cwd = project([check("core"), check("web")], policy([gate], PATHS));
+    const { code, gates } = await judged(cwd, ["run", "--approve", "new", "--override", "many.web"]);
+    expect([code, gates["many.web"]?.status]).toEqual([0, "approved"]);
+  });
+
   test("a failed build fails, and is not a missing component", async () => {
     const checks = [
       { id: "build", run: "test ! -e web/new.js" },
@@ -475,6 +517,11 @@ describe("lint", () => {
       "Did you mean `web`",
     ],
     [policy([{ id: "g", expr: "tests.exists(t, t.component == 'wbe')" }]), [], "policy.unknown_component"],
+    [
+      policy([{ ...GATES[0], unless: { metric: "diff.files", where: "source.component == 'wbe'", max: 0 } }]),
+      [],
+      "policy.unknown_component",
+    ],
     [policy([GATES[1], { ...GATES[0], id: "holds.web" }]), [], "policy.duplicate_gate"],
     [{ "a.checks.yaml": "checks: [{id: a, run: a, component: wbe}]" }, ["a.checks.yaml"], "Did you mean `web`"],
   ])("%j is refused", async (files, args, says) => {

@@ -26,6 +26,15 @@ async function tested(cwd, args = [], env = {}) {
 }
 
 describe("a policy", () => {
+  test("a gate for each component is covered once it fails for any", async () => {
+    const policy = `policy: p
+components: {web: {paths: web}}
+gates: [{id: green, metric: totals.failed, max: 0, per: component}]`;
+    const set = setOf(["name: red, tests: [{id: a, status: failed, file: web/a.js}], expect: {result: fail}"]);
+    const { code, report } = await tested(project(set, { "p.yaml": policy }), ["--require-coverage"]);
+    expect([code, report.coverage[0].gates_never_failed]).toEqual([0, []]);
+  });
+
   test("the example covers every gate and result, and a stricter policy drifts", async () => {
     const cwd = join(ROOT, "examples/golden");
     const { code, report } = await tested(cwd, ["release.golden.yaml", "--require-coverage"]);

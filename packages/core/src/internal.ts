@@ -153,6 +153,7 @@ export * from "./facts/read-facts";
 export { keyOfReport, REPORTS } from "./facts/reports";
 export { type RunSummary, summaryOfRun } from "./facts/run-summary";
 export {
+  bindingGates,
   canBeExplained,
   exitCodeKind,
   isTeamGate,
@@ -161,6 +162,7 @@ export {
   toleratesFailures,
 } from "./gates/exit-code";
 export type { KnownCatalog } from "./gates/kind";
+export { gateIdsOf } from "./gates/per-component";
 export { thresholdsOf } from "./gates/threshold";
 export { type Catalogs, utcTime } from "./judge/arguments";
 export { type Context, changedLinesOf, changeFor, contextNeeds, newFailuresOf, requireUsable } from "./judge/context";

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { groupedBy, statusIfUnmet, VERDICT_RESULTS, type Verdict } from "@evidence/core/internal";
+import { type Gate, gateIdsOf, groupedBy, statusIfUnmet, VERDICT_RESULTS, type Verdict } from "@evidence/core/internal";
 import type { CaseOutcome, GoldenReport, JudgeCoverage, PolicyCoverage, SetOutcome } from "./generated/golden-report";
 import { shareOf } from "./runs";
 import type { Suite } from "./suite";
@@ -67,11 +67,12 @@ function coverageByPolicy(runs: readonly SuiteRun[]): PolicyCoverage[] {
     const expected = cases.map(({ outcome }) => expectedBy(outcome));
     const judged = cases.flatMap(({ verdict }) => verdict?.gates ?? []);
     const unmet = new Set(judged.filter((gate) => gate.status === statusIfUnmet(gate)).map(({ id }) => id));
+    const hasFailed = (gate: Gate) => gateIdsOf(gate, policy).some((id) => unmet.has(id));
     const asksForReview = policy.gates.some(({ severity }) => severity === "review");
     const results = VERDICT_RESULTS.filter((result) => result !== "review" || asksForReview);
     return {
       policy: source,
-      gates_never_failed: policy.gates.map(({ id }) => id).filter((id) => !unmet.has(id)),
+      gates_never_failed: policy.gates.filter((gate) => !hasFailed(gate)).map(({ id }) => id),
       results_never_expected: results.filter((result) => !expected.includes(result)),
     };
   });

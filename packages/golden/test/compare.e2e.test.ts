@@ -122,6 +122,18 @@ describe.concurrent("the answer", () => {
       "looser",
     ],
     ["one that does not", GREEN, [GREEN, { metric: "reports.unconfirmed", max: 0 }], "proven"],
+    [
+      "one that does, unless something else holds",
+      GREEN,
+      [GREEN, { metric: "reports.unconfirmed", max: 0, unless: covered(0.9) }],
+      "looser",
+    ],
+    [
+      "a team's gate that loses its exception, and so starts to excuse",
+      { ...GREEN, where: "test.suite == 'web'", unless: { metric: "totals.tests", min: 1000 } },
+      { ...GREEN, where: "test.suite == 'web'" },
+      "looser",
+    ],
     ["one that lets no failure through", covered(0.8), [covered(0.8), GREEN], "proven"],
     [
       "one that lets a waived failure through",
@@ -137,6 +149,12 @@ describe.concurrent("the answer", () => {
       "a waiver that kept failures out of a count",
       waiving({ metric: "totals.ran", min: 3 }, "2027-01-01"),
       { metric: "totals.ran", min: 3 },
+      "unknown",
+    ],
+    [
+      "a waiver of removed tests that is gone, under a least number of lost ones",
+      waiving({ metric: "changes.lost", min: 1 }, "2027-01-01", { removed: "a" }),
+      { metric: "changes.lost", min: 1 },
       "unknown",
     ],
     ["a waiver that has expired", waiving(EACH, "2026-01-01"), EACH, "proven"],

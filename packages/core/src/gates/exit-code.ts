@@ -57,9 +57,11 @@ export const toleratesFailures = ({ gates }: Verdict, id: string): boolean =>
   gates.some(({ metric, status }) => metric === `check.${id}` && status === "pass") &&
   !gates.some(({ metric = "", status }) => (own(ON_FAILURES, metric) ?? own(ON_FINDINGS, metric)) && status === "fail");
 
-export function leftToPolicy(records: readonly CheckRecord[], { gates }: Policy, run: WaivedRun): Set<CheckRecord> {
-  // A gate that may not apply answers for nothing.
-  const blocking = gates.filter(({ unless }) => !unless).filter(mustHold);
+/** Those that an exit code can be left to. A gate that may not apply answers for nothing. */
+export const bindingGates = ({ gates }: Policy): Gate[] => gates.filter((gate) => mustHold(gate) && !gate.unless);
+
+export function leftToPolicy(records: readonly CheckRecord[], policy: Policy, run: WaivedRun): Set<CheckRecord> {
+  const blocking = bindingGates(policy);
   const judge = once(() => testsJudge(blocking, run));
   return new Set(records.filter((record) => isLeftToPolicy(record, blocking, run, judge)));
 }
@@ -132,7 +134,7 @@ function findingsAreJudged(hashes: string[], gates: Gate[], run: WaivedRun): boo
     new Set(
       some.flatMap((gate) =>
         keptFindings(run, findings, gate.where, toolsOfGate(gate)).filter(
-          (finding) => !gate.per || run.components?.ofFile(finding),
+          (finding) => !gate.per || run.components?.has(run.components.ofFile(finding)),
         ),
       ),
     );

@@ -95,7 +95,7 @@ function valuesIn(source: string, { ast }: Expression, run: WaivedRun): string |
   const operands = operandsOf(ast).filter((node) => node !== ast);
   const texts = new Set(operands.map(({ range }) => withParentheses(source.slice(range.start, range.end))));
   const values = [...texts].flatMap((text) => {
-    const value = attempt(() => packEvaluator(compiled(text, PACK_SCOPE), run)(run.tests));
+    const value = attempt(() => packEvaluator(compiled(text, PACK_SCOPE), run)(testsOf(run)));
     if (value instanceof GateError || typeof value === "object" || text === String(value)) return [];
     return `\`${text.replace(/\s+/g, " ")}\` is ${typeof value === "string" ? shown(value) : value}`;
   });

@@ -1,7 +1,9 @@
 // `per: component` makes a gate for each component, which sees only that component's tests and files.
+
 import type { Problem } from "../base/diagnostic";
 import { attempt, GateError } from "../base/gate-error";
 import type { Gate } from "../base/generated/policy";
+import type { Policy } from "../base/policy";
 import { componentsOf } from "../facts/components";
 import { filesOf, testsOf } from "../metrics/components";
 import { findMetric } from "../metrics/lookup";
@@ -9,15 +11,25 @@ import type { WaivedRun } from "../metrics/waived-run";
 import type { GateEvaluator, KnownCatalog, Outcome } from "./kind";
 import { evaluatorFor } from "./kinds";
 
+const idFor = ({ id }: Gate, component: string) => `${id}.${component}`;
+
+/** Those that a written gate has in a verdict. */
+export const gateIdsOf = (gate: Gate, { components = {} }: Policy): string[] =>
+  gate.per ? Object.keys(components).map((component) => idFor(gate, component)) : [gate.id];
+
+function partOf(run: WaivedRun, component: string): WaivedRun {
+  const baseline = run.baseline && { ...run.baseline, run: { ...run.baseline.run, component } };
+  return { ...run, component, baseline };
+}
+
 /** The gates that a written one stands for. */
 export function gatesFor(gate: Gate, run: WaivedRun): [Gate, GateEvaluator][] {
   if (!gate.per) return [[gate, evaluatorFor(gate, run)]];
   return (run.components?.names ?? []).map((component) => {
-    const baseline = run.baseline && { ...run.baseline, run: { ...run.baseline.run, component } };
-    const part = { ...run, component, baseline };
+    const part = partOf(run, component);
     const own = evaluatorFor(gate, part);
     return [
-      { ...gate, id: `${gate.id}.${component}` },
+      { ...gate, id: idFor(gate, component) },
       { ...own, evaluate: () => evaluate(gate, own, part) },
     ];
   });
@@ -42,13 +54,22 @@ function evaluate({ versus }: Gate, own: GateEvaluator, run: WaivedRun): Outcome
   const before = versus && run.baseline?.run;
   if (before && isNew(run, before)) return unjudged({ note: "The component is new, so there is nothing to compare." });
   // Coverage that was there and has gone is never allowed to be empty.
-  if (outcome.code === "verdict.empty_scope" && !hasCoverage(run) && !(run.baseline && hasCoverage(run.baseline.run)))
+  if (outcome.code === "verdict.empty_scope" && !hasCoverage(run) && !hasLostCoverage(run))
     return unjudged({ whyEmpty: "the component has no coverage" });
   throw outcome;
 }
 
 const hasCoverage = (run: WaivedRun) =>
   run.facts.coverage.state === "read" && filesOf(run, run.facts.coverage.value).length > 0;
+
+const hasLostCoverage = (run: WaivedRun) =>
+  run.baseline !== undefined && hasCoverage(run.baseline.run) && !hasCoverage(run);
+
+/** Whether the baseline decides this gate for some component, though the gate does not ask for one. */
+export const missesCoverage = ({ per, metric = "", expr = "" }: Gate, run: WaivedRun): boolean =>
+  per !== undefined &&
+  (metric + expr).includes("coverage.") &&
+  (run.components?.names ?? []).some((component) => hasLostCoverage(partOf(run, component)));
 
 const hasResults = (run: WaivedRun) => testsOf(run).length > 0 || hasCoverage(run);
 

@@ -14,7 +14,7 @@ import { unconfirmedReports } from "../facts/reports";
 import { durationOf } from "../facts/run-summary";
 import { checkGates } from "../gates/check";
 import type { JudgedGate } from "../gates/kind";
-import { gatesFor } from "../gates/per-component";
+import { gatesFor, missesCoverage } from "../gates/per-component";
 import { type Circumstances, judgeGate } from "../gates/status";
 import { markStopped } from "../gates/stopped";
 import { flakyAfterRetries } from "../metrics/flaky-tests";
@@ -134,6 +134,7 @@ function headOf(facts: PackFacts, policy: Policy, context: TimedContext, judged?
   // Tests are followed through the files that a change moves.
   const followsMoves =
     (needs.has("baseline") || needs.has("history")) && change?.files.some(({ old_path }) => old_path);
+  const usesBaseline = needs.has("baseline") || (judged && policy.gates.some((gate) => missesCoverage(gate, judged)));
   const showsWhatIsNew = policy.gates.some(({ per, versus }) => per && versus);
   return {
     evaluated_at: evaluatedAt,
@@ -146,7 +147,7 @@ function headOf(facts: PackFacts, policy: Policy, context: TimedContext, judged?
       sha256: snapshot.sha256,
       source: snapshot.source,
     },
-    ...(needs.has("baseline") &&
+    ...(usesBaseline &&
       baseline?.run && {
         baseline: { run_id: baseline.run.run_id, sha256: baseline.sha256, ...(record && { record }) },
       }),

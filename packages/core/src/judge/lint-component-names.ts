@@ -1,15 +1,22 @@
 // A misspelt component in a condition keeps nothing, and a gate on findings would pass for it.
+
 import type { ASTNode } from "@marcbachmann/cel-js";
 import type { Problem } from "../base/diagnostic";
 import type { Gate } from "../base/generated/policy";
-import { shown } from "../base/shape";
+import { shown, under } from "../base/shape";
 import { didYouMean } from "../base/suggest";
 import { childrenOf, literalText } from "../cel/ast";
 import { compile } from "../cel/compile";
 import { PACK_SCOPE, TEST_SCOPE } from "../cel/scopes";
+import { exceptionOf } from "../gates/unless";
 import { findMetric } from "../metrics/lookup";
 
 export function unknownComponentsIn(gate: Gate, names: readonly string[]): Problem[] {
+  const exception = exceptionOf(gate);
+  return [...inConditions(gate, names), ...(exception ? under(["unless"], inConditions(exception, names)) : [])];
+}
+
+function inConditions(gate: Gate, names: readonly string[]): Problem[] {
   const scopes = {
     where: findMetric(gate.metric ?? "", undefined)?.where ?? TEST_SCOPE,
     each: TEST_SCOPE,

@@ -1,9 +1,9 @@
 // A runner's exit code is left to a policy whose blocking and review gates look at all that explains it. So a new gate can loosen.
 import {
+  bindingGates,
   decidesOnExitCodes,
   type Gate,
   isTeamGate,
-  mustHold,
   ON_FAILURES,
   ON_FINDINGS,
   own,
@@ -24,10 +24,10 @@ export interface Excuse {
   isDoubtful: boolean;
 }
 
-const judgesOf = ({ gates }: Policy, table: Record<string, string[]>, kind?: string) =>
-  gates.filter(mustHold).filter(({ metric = "", unless }) => {
+const judgesOf = (policy: Policy, table: Record<string, string[]>, kind?: string) =>
+  bindingGates(policy).filter(({ metric = "" }) => {
     const kinds = own(table, metric);
-    return kinds && !unless && (kind === undefined || kinds.includes(kind));
+    return kinds && (kind === undefined || kinds.includes(kind));
   });
 
 /** Whether `wide` is sure to keep all that `narrow` does. */
@@ -57,8 +57,8 @@ export function newExcuses(old: Policy, next: Policy, run: RunView, oldRun: RunV
 /** Only a blocking gate that allows no such report is as strict as having no gate. */
 function ofNoCode(old: Policy, next: Policy, run: RunView): Excuse[] {
   const deciding = next.gates.filter(decidesOnExitCodes);
-  const allowsNone = (gate: Gate) => mustHold(gate) && !gate.versus && (gate.max ?? gate.equals) === 0;
-  const strict = deciding.filter(allowsNone);
+  const allowsNone = ({ versus, max, equals }: Gate) => !versus && (max ?? equals) === 0;
+  const strict = bindingGates(next).filter(decidesOnExitCodes).filter(allowsNone);
   if (old.gates.some(decidesOnExitCodes) || strict.some(({ severity }) => severity !== "review")) return [];
   const when = strict.length > 0 ? run.shared.isApproved() : "true";
   return deciding.map((gate) => ({ gate, about: "reports", when, isDoubtful: false }));
@@ -66,10 +66,7 @@ function ofNoCode(old: Policy, next: Policy, run: RunView): Excuse[] {
 
 /** The failures outside all of a policy's team gates are excused, so having one more excuses less. */
 function ofOtherTeams(old: Policy, next: Policy, run: RunView): Excuse[] {
-  const [before, after] = [
-    old.gates.filter(mustHold).filter(isTeamGate),
-    next.gates.filter(mustHold).filter(isTeamGate),
-  ];
+  const [before, after] = [bindingGates(old).filter(isTeamGate), bindingGates(next).filter(isTeamGate)];
   const [gate] = after;
   const keepsEach = before.length > 0 && before.every((earlier) => after.some((later) => keepsAll(later, earlier)));
   if (!gate || keepsEach) return [];

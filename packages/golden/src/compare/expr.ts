@@ -11,7 +11,7 @@ import {
   PACK_SCOPE,
 } from "@evidence/core/internal";
 import type { Operand, Operator } from "./numbers";
-import type { RunView, WaiverKind } from "./run";
+import { ANY_WAIVER, type RunView } from "./run";
 import { and, equal, isZero, not, or, type Term } from "./smt";
 
 export interface ExprModel {
@@ -46,7 +46,6 @@ const LARGEST_COUNT = 1e10;
 const TOTALS = ["tests", "passed", "failed", "broken", "skipped", "waived", "flaky", "ran"];
 const ADDED_TOTALS = ["waived", "flaky", "ran"];
 const ON_DEMAND = ["baseline", "history"];
-const ANY_WAIVER: WaiverKind[] = ["tests", "removed", "findings"];
 
 /** The same for two parts that differ only in spaces, quotes and brackets. */
 const keyOf = (node: ASTNode): string =>

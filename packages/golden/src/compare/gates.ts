@@ -1,6 +1,6 @@
 import { canonicalJson, findMetric, type Gate, mustHold, type Policy, thresholdsOf } from "@evidence/core/internal";
 import { type ExprModel, isNumeric, modelExpr } from "./expr";
-import { labelOf, type RunView, type Selection } from "./run";
+import { ANY_WAIVER, labelOf, type RunView, type Selection } from "./run";
 import { and, atMost, equal, implies, isPositive, isZero, not, or, type Term } from "./smt";
 
 export interface GateModel extends Pick<ExprModel, "ok" | "empty" | "opaque"> {
@@ -44,9 +44,9 @@ function subjectOf(metric: string): string {
 
 /** The solver knows nothing of components, so such a gate equals only itself. */
 function forEachComponent({ metric }: Gate, text: string, run: RunView): Parts {
-  const fact = (what: string) => run.usualFact(`${what} ${text}`, ["tests", "findings"]);
+  const fact = (what: string) => run.usualFact(`${what} ${text}`, ANY_WAIVER);
   return {
-    holds: run.fact(text, ["tests", "findings"]),
+    holds: run.fact(text, ANY_WAIVER),
     ok: fact("no error in"),
     empty: not(fact("something is checked by")),
     reads: [{ metric: metric ?? "totals.tests", source: {} }],

@@ -6,6 +6,8 @@ import { cannotFail } from "./where";
 
 export type WaiverKind = "tests" | "removed" | "findings";
 
+export const ANY_WAIVER: WaiverKind[] = ["tests", "removed", "findings"];
+
 export function kindOf({ removed, findings }: Waiver): WaiverKind {
   if (removed) return "removed";
   return findings ? "findings" : "tests";
@@ -72,7 +74,7 @@ export function labelOf(name: string, source: Selection = {}): string {
 function waiversThatAffect(name: string): WaiverKind[] {
   if (/^(coverage|diff|mutants|reports|run)\./.test(name)) return [];
   if (name.startsWith("findings.")) return ["findings"];
-  return /^changes\.(removed|newly_skipped)$/.test(name) ? ["tests", "removed"] : ["tests"];
+  return /^changes\.(removed|lost|newly_skipped)$/.test(name) ? ["tests", "removed"] : ["tests"];
 }
 
 /** The run as one policy sees it, after its waivers. */

@@ -1,5 +1,5 @@
 // The approval that --approve and --override give.
-import { type Approval, didYouMean, firstFew, UsageError } from "@evidence/core/internal";
+import { type Approval, didYouMean, firstFew, gateIdsOf, UsageError } from "@evidence/core/internal";
 import { proposedHead, pullRequestHead } from "@evidence/host";
 import type { Options } from "../../options/options";
 import type { Machine } from "../machine";
@@ -39,7 +39,7 @@ export function refuseUnknownOverridesEarly(
 ): void {
   if (policies.valid.length === 0) return;
   const gates = [
-    ...policies.valid.flatMap(({ gates }) => gates.map(({ id }) => id)),
+    ...policies.valid.flatMap((policy) => policy.gates.flatMap((gate) => gateIdsOf(gate, policy))),
     ...checks.map(({ id }) => `check.${id}`),
   ];
   refuseUnknownOverrides(options.override?.filter((id) => !id.startsWith("check.")) ?? [], gates);
