@@ -14,10 +14,13 @@ export function carriedOver(pattern: RE2JS, globs: readonly string[], change: Ch
 
   const removed = once((): string[] => {
     if (change.base === null) return [];
-    const [atBase, isSearched] = [new CommitFiles(repository, change.base), selector(globs)];
-    return change.files.flatMap(({ path, old_path = path, edits }) => {
-      if (!isSearched(old_path) || edits.every(({ removed }) => removed === 0)) return [];
-      const lines = decodeLossy(atBase.read(old_path) ?? new Uint8Array()).split("\n");
+    const isSearched = selector(globs);
+    const files = change.files
+      .map(({ path, old_path = path, edits }) => ({ path: old_path, edits }))
+      .filter(({ path, edits }) => isSearched(path) && edits.some(({ removed }) => removed > 0));
+    const read = new CommitFiles(repository, change.base).reader(files.map(({ path }) => path));
+    return files.flatMap(({ path, edits }) => {
+      const lines = decodeLossy(read(path) ?? Buffer.of()).split("\n");
       const gone = edits.flatMap(({ old_line, removed }) => lines.slice(old_line - 1, old_line - 1 + removed));
       return gone.flatMap((line) => tailOf(line) ?? []);
     });

@@ -1,4 +1,5 @@
 // Copies parts of a folder so that nothing in the copy leads back: no link, no installed script and no variable.
+
 import {
   constants,
   copyFileSync,
@@ -12,8 +13,9 @@ import {
   symlinkSync,
   writeFileSync,
 } from "node:fs";
-import { basename, delimiter, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { basename, delimiter, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { Env } from "../tree";
+import { asListed } from "./names";
 import { isFolder, isInside } from "./paths";
 
 /** A clone costs nothing, where the file system has them. A hard link would share what is written. */
@@ -46,9 +48,15 @@ export class Mirror {
     return join(this.copy, relative(this.original, path));
   }
 
+  /** Its name keeps its bytes, even if they are not UTF-8. */
   copyFile(path: string): void {
-    mkdirSync(dirname(this.placeOf(path)), { recursive: true });
-    copyFileSync(path, this.placeOf(path), AS_CLONE);
+    const from = Buffer.from(asListed(path));
+    const to = Buffer.concat([
+      Buffer.from(this.copy + sep),
+      from.subarray(Buffer.byteLength(join(this.original, sep))),
+    ]);
+    mkdirSync(to.subarray(0, to.lastIndexOf(sep)), { recursive: true });
+    copyFileSync(from, to, AS_CLONE);
   }
 
   /** A folder or a file. If it is itself a link, what that leads to is copied. */

@@ -7,6 +7,15 @@ import { exists } from "./paths";
 /** A name that is not UTF-8 is read as Latin-1, which loses no byte. */
 export const nameOf = (bytes: Buffer): string => bytes.toString(isUtf8(bytes) ? "utf8" : "latin1");
 
+/** A relative path, with one character for each byte. */
+export type RawName = string;
+
+export const pathOf = (name: RawName): string =>
+  name.replace(/[^/]*[\x80-\xff][^/]*/g, (part) => nameOf(Buffer.from(part, "latin1")));
+
+export const placeOf = (name: RawName, folder: string): Buffer =>
+  Buffer.concat([Buffer.from(folder + sep), Buffer.from(name, "latin1")]);
+
 /** The file at this absolute path, even if its names came from `nameOf`, or have been normalized. */
 export function onDisk(path: string): string | Buffer {
   if (exists(path) || path === dirname(path)) return path;
@@ -20,7 +29,7 @@ export function onDisk(path: string): string | Buffer {
   return found ? inFolder(found) : path;
 }
 
-/** `onDisk` for a path that `walk` found. Most need no look at the disk. */
+/** `onDisk` for a path that `walk` or git listed. Most need no look at the disk. */
 export const asListed = (path: string): string | Buffer => (/[\x80-\xff]/.test(path) ? onDisk(path) : path);
 
 function namesIn(folder: Buffer): Buffer[] {

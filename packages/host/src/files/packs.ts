@@ -1,9 +1,11 @@
 // Which of the inputs that a user names are packs.
-import { closeSync, existsSync, openSync, readSync } from "node:fs";
+
+import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { UsageError } from "@evidence/core/internal";
 import { isUrl, withPack } from "@evidence/core/node/internal";
 import { parseGlob } from "./glob";
+import { startOf } from "./lines";
 import { hasPackName, isOutputFolder } from "./ours";
 import { isFile, isFolder, pathFrom } from "./paths";
 import { faultOf, walk } from "./walk";
@@ -23,16 +25,8 @@ export async function readsAsPack(input: string): Promise<boolean> {
   return withPack(zip, async ({ index }) => index.hasFile("run.yaml")).catch(() => false);
 }
 
-function startsLikeZip(path: string): boolean {
-  const head = Buffer.alloc(4);
-  const file = openSync(path, "r");
-  try {
-    readSync(file, head);
-  } finally {
-    closeSync(file);
-  }
-  return ["PK\x03\x04", "PK\x05\x06"].includes(head.toString("latin1"));
-}
+const startsLikeZip = (path: string): boolean =>
+  ["PK\x03\x04", "PK\x05\x06"].includes(startOf(path).toString("latin1", 0, 4));
 
 export const isGlob = (input: string): boolean => !isUrl(input) && /[*?[{]/.test(input) && !existsSync(input);
 

@@ -1,7 +1,15 @@
 // Glob libraries pass over a folder that cannot be listed and a link that leads nowhere. Our callers must know of both.
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { byCodeUnit, groupedBy, isAbsence, messageOf, UsageError } from "@evidence/core/internal";
+import {
+  byCodeUnit,
+  exceptedBy,
+  groupedBy,
+  includedBy,
+  isAbsence,
+  messageOf,
+  UsageError,
+} from "@evidence/core/internal";
 import type { Tree } from "../tree";
 import { type Glob, matcher, parseGlob } from "./glob";
 import { asListed, nameOf } from "./names";
@@ -49,8 +57,8 @@ export function walk(glob: Glob, enters: (folder: string, isMatch: boolean) => b
       const listed = entries.map((entry) => ({ name: nameOf(entry.name), isFile: entry.isFile() }));
       const names = listed.map(({ name }) => name).sort();
       const files = new Set(listed.filter(({ isFile }) => isFile).map(({ name }) => name));
-      const twin = names.find((name, index) => name === names[index + 1]);
-      if (twin) throw new UsageError(`two files in it are named ${twin}, in different bytes`, "Rename one.");
+      const repeated = names.find((name, index) => name === names[index + 1]);
+      if (repeated) throw new UsageError(`two files in it are named ${repeated}, in different bytes`, "Rename one.");
       if (names.length === 0 && isMatch && !isInMatch) found.push({ absolute, kind: "empty" });
       const way = [...above, real];
       for (const name of names.filter((name) => isSearched(name, glob))) {
@@ -78,7 +86,7 @@ function wouldFind(glob: Glob, absolute: string): boolean {
 
 /** Whether `matchFiles` would give a file, by its absolute path, if it were there. */
 export function wouldMatch(patterns: readonly string[], cwd: string): (absolute: string) => boolean {
-  const isExcepted = matcher(patterns.filter(isException).map((pattern) => pattern.slice(1)));
+  const isExcepted = matcher(exceptedBy(patterns));
   const globs = globsIn(patterns, cwd);
   return (absolute) => globs.some((glob) => wouldFind(glob, absolute)) && !isExcepted(pathFrom(cwd, absolute));
 }
@@ -100,7 +108,7 @@ export function matchFiles(
   { cwd, isOurs }: Omit<Tree, "env">,
   elsewhere: readonly string[] = [],
 ): Match[] {
-  const isExcepted = matcher(patterns.filter(isException).map((pattern) => pattern.slice(1)));
+  const isExcepted = matcher(exceptedBy(patterns));
   const matches = new Map<string, Match>();
   for (const glob of united(globsIn(patterns, cwd))) {
     const found = walk(glob, (folder) => !isOurs(folder));
@@ -115,10 +123,8 @@ export function matchFiles(
   return [...matches.values()].sort((a, b) => byCodeUnit(a.path, b.path));
 }
 
-const isException = (pattern: string) => pattern.startsWith("!");
-
 const globsIn = (patterns: readonly string[], cwd: string): Glob[] =>
-  patterns.filter((pattern) => !isException(pattern)).map((pattern) => parseGlob(pattern, cwd));
+  includedBy(patterns).map((pattern) => parseGlob(pattern, cwd));
 
 /** Globs that would search the same folders do so in one walk. */
 function united(globs: readonly Glob[]): Glob[] {

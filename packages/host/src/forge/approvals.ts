@@ -1,13 +1,13 @@
 // Who has approved a change on GitHub or GitLab, and whose word counts.
 import { type Approval, shortId } from "@evidence/core/internal";
+import type { KyInstance } from "ky";
 import type { Env } from "../tree";
 import { pullRequestHead } from "./ci";
-import { connect, explained, tokenOwner } from "./client";
+import { tokenOwner, withClient } from "./client";
+import type { Comment, Forge, Person } from "./forge";
 import { GitHub } from "./github";
 import { GitLab } from "./gitlab";
-import { REQUEST_TIMEOUT_MS } from "./limits";
 import { serviceOf } from "./pull-request";
-import type { Comment, Forge, Person } from "./reading";
 
 export interface Asked {
   /** The commit that is checked out, and then its parents. */
@@ -30,15 +30,12 @@ interface Claim extends Pick<Approval, "source" | "url" | "reason" | "overrides"
 }
 
 /** Throws a `UsageError` if anything could not be looked up. */
-export async function readApprovals(asked: Asked, env: Env, timeout = REQUEST_TIMEOUT_MS): Promise<Answer> {
+export async function readApprovals(asked: Asked, env: Env, timeout?: number): Promise<Answer> {
   const service = serviceOf(env);
-  const http = await connect(service, timeout);
-  const forge = new (service.service === "GitHub" ? GitHub : GitLab)(http, service.project, env);
-  try {
-    return await answerOf(forge, asked, pullRequestHead(env), () => tokenOwner(http, service));
-  } catch (error) {
-    throw explained(error, service);
-  }
+  const Api = service.service === "GitHub" ? GitHub : GitLab;
+  const answer = (http: KyInstance) =>
+    answerOf(new Api(http, service.project, env), asked, pullRequestHead(env), () => tokenOwner(http, service));
+  return withClient(service, answer, timeout);
 }
 
 async function answerOf(forge: Forge, asked: Asked, named: string | undefined, ownerOf: () => Promise<string>) {

@@ -3,16 +3,16 @@ import { valueAt } from "@evidence/core/internal";
 import { fullId } from "../commit-id";
 import type { Env } from "../tree";
 
-/** But for `provider` and `proposal`, each field names the variables that may hold it, the best first. */
+/** But for `provider` and `destination`, each field names the variables that may hold it, the best first. */
 interface CiSystem extends Record<"commit" | "branch" | "job" | "run", string> {
   provider: string;
   /** Set in every job of this system. */
   mark: string;
-  proposal?(env: Env): Proposal;
+  destination?(env: Env): Destination;
 }
 
 /** What a system says about where a job's commit is going. */
-interface Proposal {
+interface Destination {
   /** What may be the id of a pull request's base commit, the best first. */
   bases: unknown[];
   /** The branch that a pull request is to be merged into. */
@@ -26,9 +26,9 @@ interface Proposal {
 // biome-ignore format: a table
 const SYSTEMS: CiSystem[] = [
   { provider: "github", mark: "GITHUB_ACTIONS", commit: "GITHUB_SHA", branch: "GITHUB_HEAD_REF GITHUB_REF_NAME GITHUB_REF", job: "GITHUB_JOB", run: "GITHUB_RUN_ID",
-    proposal: onGitHub },
+    destination: onGitHub },
   { provider: "gitlab", mark: "GITLAB_CI", commit: "CI_COMMIT_SHA", branch: "CI_COMMIT_REF_NAME CI_COMMIT_BRANCH", job: "CI_JOB_NAME", run: "CI_PIPELINE_ID",
-    proposal: onGitLab },
+    destination: onGitLab },
   { provider: "azure", mark: "TF_BUILD", commit: "BUILD_SOURCEVERSION", branch: "SYSTEM_PULLREQUEST_SOURCEBRANCH BUILD_SOURCEBRANCH", job: "SYSTEM_JOBDISPLAYNAME", run: "BUILD_BUILDID" },
   { provider: "circleci", mark: "CIRCLECI", commit: "CIRCLE_SHA1", branch: "CIRCLE_BRANCH", job: "CIRCLE_JOB", run: "CIRCLE_WORKFLOW_ID" },
   { provider: "buildkite", mark: "BUILDKITE", commit: "BUILDKITE_COMMIT", branch: "BUILDKITE_BRANCH", job: "BUILDKITE_LABEL", run: "BUILDKITE_BUILD_ID" },
@@ -47,7 +47,7 @@ export function gitHubEvent({ GITHUB_EVENT_PATH }: Env): unknown {
   }
 }
 
-function onGitHub(env: Env): Proposal {
+function onGitHub(env: Env): Destination {
   const event = gitHubEvent(env);
   return {
     bases: [valueAt(event, "pull_request.base.sha"), valueAt(event, "merge_group.base_sha")],
@@ -58,7 +58,7 @@ function onGitHub(env: Env): Proposal {
   };
 }
 
-function onGitLab(env: Env): Proposal {
+function onGitLab(env: Env): Destination {
   return {
     bases: [env.CI_MERGE_REQUEST_TARGET_BRANCH_SHA, env.CI_MERGE_REQUEST_DIFF_BASE_SHA],
     target: firstSet("CI_MERGE_REQUEST_TARGET_BRANCH_NAME CI_EXTERNAL_PULL_REQUEST_TARGET_BRANCH_NAME", env),
@@ -82,7 +82,7 @@ export const isDefaultBranchPush = (env: Env): boolean =>
   [onGitHub(env), onGitLab(env)].some(({ pushed, defaultBranch }) => pushed && pushed === defaultBranch);
 
 /** Only the default branch is compared with its last push. On another, what failed would pass with the next push. */
-function baseOf({ bases, target, pushed, before, defaultBranch }: Proposal): { bases: unknown[]; target?: string } {
+function baseOf({ bases, target, pushed, before, defaultBranch }: Destination): { bases: unknown[]; target?: string } {
   if (target) return { bases, target };
   const isAnother = pushed && defaultBranch && pushed !== defaultBranch;
   return isAnother ? { bases, target: String(defaultBranch) } : { bases: [...bases, before] };
@@ -128,7 +128,7 @@ export function ciOf(env: Env): Record<string, string> | undefined {
 export function ciCommits(env: Env): { head?: string; base?: string; target?: string } {
   const systems = [...SYSTEMS.filter(({ mark }) => env[mark]), ...SYSTEMS.filter(({ mark }) => !env[mark])];
   const firstId = (candidates: unknown[]) => candidates.map(fullId).find(Boolean) ?? undefined;
-  const named = systems.flatMap(({ proposal }) => (proposal ? baseOf(proposal(env)) : []));
+  const named = systems.flatMap(({ destination }) => (destination ? baseOf(destination(env)) : []));
   return {
     head: firstId(systems.map(({ commit }) => env[commit])),
     base: firstId(named.flatMap(({ bases }) => bases)),

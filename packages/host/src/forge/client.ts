@@ -1,6 +1,6 @@
 import { UsageError, valueAt } from "@evidence/core/internal";
 import type { KyInstance } from "ky";
-import { DEADLINE_MS, MAX_PAGES, MAX_RATE_LIMIT_WAIT_MS, RETRIES } from "./limits";
+import { DEADLINE_MS, MAX_PAGES, MAX_RATE_LIMIT_WAIT_MS, REQUEST_TIMEOUT_MS, RETRIES } from "./limits";
 import type { Service } from "./pull-request";
 
 const TRY_AGAIN = "Run the job again later.";
@@ -20,8 +20,20 @@ async function withWait(_request: Request, _options: unknown, response: Response
   return new Response(null, { status: response.status, headers: { "retry-after": "60" } });
 }
 
-/** A client that retries what may work the next time. */
-export async function connect({ api, token, headers, service }: Service, timeout: number): Promise<KyInstance> {
+/** Gives `work` a client of the service. Whatever goes wrong is thrown as a `UsageError`. */
+export async function withClient<T>(
+  service: Service,
+  work: (http: KyInstance) => Promise<T>,
+  timeout = REQUEST_TIMEOUT_MS,
+) {
+  const http = await connect(service, timeout);
+  return work(http).catch((error) => {
+    throw explained(error, service);
+  });
+}
+
+/** It retries what may work the next time. */
+async function connect({ api, token, headers, service }: Service, timeout: number): Promise<KyInstance> {
   const { default: ky } = await import("ky");
   const refuseOtherHosts = (_request: Request, _options: unknown, { url }: Response) => {
     if (new URL(url).origin === api.origin) return;
@@ -80,6 +92,13 @@ export async function tokenOwner(http: KyInstance, { nameField, bot }: Service):
   }
 }
 
+/** Empty if there is none. */
+export function textIn(answer: unknown, path: string): string {
+  const value = valueAt(answer, path);
+  return typeof value === "string" ? value : "";
+}
+
+/** The same, but it must be there. */
 export function textAt(answer: unknown, path: string): string {
   const value = valueAt(answer, path);
   if (typeof value !== "string") throw new SyntaxError(`the answer has no ${path}`);
@@ -110,7 +129,7 @@ function isForbidden(error: unknown): boolean {
 }
 
 /** It repeats no words of the server's or of fetch's, which might hold the token. */
-export function explained(error: unknown, { service, api, tokenHint }: Service): UsageError {
+function explained(error: unknown, { service, api, tokenHint }: Service): UsageError {
   if (error instanceof UsageError) return error;
   const response = responseOf(error);
   if (response) {

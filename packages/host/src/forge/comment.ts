@@ -1,8 +1,7 @@
 import { valueAt } from "@evidence/core/internal";
 import type { KyInstance } from "ky";
 import type { Env } from "../tree";
-import { connect, everyItem, explained, responseOf, textAt, tokenOwner } from "./client";
-import { REQUEST_TIMEOUT_MS } from "./limits";
+import { everyItem, responseOf, textAt, tokenOwner, withClient } from "./client";
 import { type PullRequest, pullRequestOf } from "./pull-request";
 
 export interface KeptComment {
@@ -22,14 +21,9 @@ interface Comment {
 }
 
 /** Leaves one such comment on this job's pull or merge request. Throws a `UsageError` that says why it could not. */
-export async function keepComment(comment: KeptComment, env: Env, timeout = REQUEST_TIMEOUT_MS): Promise<void> {
+export async function keepComment(comment: KeptComment, env: Env, timeout?: number): Promise<void> {
   const request = pullRequestOf(env, comment.request);
-  const http = await connect(request, timeout);
-  try {
-    await new Discussion(request, http, comment).update();
-  } catch (error) {
-    throw explained(error, request);
-  }
+  await withClient(request, (http) => new Discussion(request, http, comment).update(), timeout);
 }
 
 class Discussion {

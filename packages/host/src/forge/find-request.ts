@@ -3,18 +3,12 @@ import { valueAt } from "@evidence/core/internal";
 import type { KyInstance } from "ky";
 import type { Env } from "../tree";
 import { gitHubEvent } from "./ci";
-import { connect, everyItem, explained, textAt } from "./client";
-import { REQUEST_TIMEOUT_MS } from "./limits";
+import { everyItem, textAt, textIn, withClient } from "./client";
 import { hasForgeToken, serviceOf } from "./pull-request";
-import { textIn } from "./reading";
 
 async function ask<T>(env: Env, question: (http: KyInstance, project: string) => Promise<T>): Promise<T> {
   const service = serviceOf(env);
-  try {
-    return await question(await connect(service, REQUEST_TIMEOUT_MS), service.project);
-  } catch (error) {
-    throw explained(error, service);
-  }
+  return withClient(service, (http) => question(http, service.project));
 }
 
 /**

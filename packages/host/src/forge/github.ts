@@ -2,11 +2,13 @@ import { valueAt } from "@evidence/core/internal";
 import type { KyInstance } from "ky";
 import type { Env } from "../tree";
 import { gitHubEvent, isPullRequest } from "./ci";
-import { everyItem, textAt, unlessMissing } from "./client";
-import { type Comment, type Forge, faultOfEdit, type Person, type Proposal, type Review, textIn } from "./reading";
+import { everyItem, textIn, unlessMissing } from "./client";
+import { type Comment, type Forge, faultOfEdit, type Person, type Proposal, proposalOf, type Review } from "./forge";
 
 /** A review that only comments, or is still a draft, leaves its author's last word as it was. */
 const DECIDING = ["APPROVED", "CHANGES_REQUESTED", "DISMISSED"];
+
+const FIELDS = { author: "user.login", head: "head.sha" };
 
 export class GitHub implements Forge {
   constructor(
@@ -19,14 +21,14 @@ export class GitHub implements Forge {
     if (!isPullRequest(this.env)) {
       const requests = await everyItem(this.http, `${this.project}/commits/${commit}/pulls`);
       const merged = requests.find((one) => valueAt(one, "merged_at") && valueAt(one, "merge_commit_sha") === commit);
-      return merged ? proposalOf(valueAt(merged, "number"), true, async () => merged) : undefined;
+      return merged ? proposalOf(valueAt(merged, "number"), true, FIELDS, async () => merged) : undefined;
     }
     const event = gitHubEvent(this.env);
     // A queue's branch is gh-readonly-queue/<target>/pr-<number>-<base>.
     const [, queued] = /\/pr-(\d+)-\w+$/.exec(textIn(event, "merge_group.head_ref")) ?? [];
     const number = queued ?? valueAt(event, "pull_request.number") ?? valueAt(event, "issue.number");
     if (number === undefined) return undefined;
-    return proposalOf(number, queued !== undefined, async () =>
+    return proposalOf(number, queued !== undefined, FIELDS, async () =>
       valueAt(event, "pull_request.user")
         ? valueAt(event, "pull_request")
         : this.http.get(`${this.project}/pulls/${number}`).json(),
@@ -73,12 +75,6 @@ export class GitHub implements Forge {
     return textIn(fields, "type") === "Bot" || name.endsWith("[bot]");
   }
 }
-
-const proposalOf = (number: unknown, isMerged: boolean, read: () => Promise<unknown>): Proposal => ({
-  number: Number(number),
-  isMerged,
-  about: () => read().then((request) => ({ author: textAt(request, "user.login"), head: textAt(request, "head.sha") })),
-});
 
 /** A deleted account's has no user. */
 const statementOf = (item: unknown) => ({

@@ -2,11 +2,13 @@ import { valueAt } from "@evidence/core/internal";
 import type { KyInstance } from "ky";
 import type { Env } from "../tree";
 import { isPullRequest } from "./ci";
-import { everyItem, textAt, unlessMissing } from "./client";
-import { type Comment, type Forge, faultOfEdit, type Person, type Proposal, type Review, textIn } from "./reading";
+import { everyItem, textIn, unlessMissing } from "./client";
+import { type Comment, type Forge, faultOfEdit, type Person, type Proposal, proposalOf, type Review } from "./forge";
 
 /** The lowest role that may push. */
 const DEVELOPER = 30;
+
+const FIELDS = { author: "author.username", head: "sha" };
 
 export class GitLab implements Forge {
   constructor(
@@ -18,14 +20,14 @@ export class GitLab implements Forge {
   async requestFor(commit: string): Promise<Proposal | undefined> {
     const number = this.env.CI_MERGE_REQUEST_IID;
     if (number)
-      return proposalOf(number, false, () => this.http.get(`${this.project}/merge_requests/${number}`).json());
+      return proposalOf(number, false, FIELDS, () => this.http.get(`${this.project}/merge_requests/${number}`).json());
     if (isPullRequest(this.env)) return undefined;
     const requests = await everyItem(this.http, `${this.project}/repository/commits/${commit}/merge_requests`);
     // A fast-forward makes no merge commit.
     const landedAs = (one: unknown) =>
       textIn(one, "merge_commit_sha") || textIn(one, "squash_commit_sha") || textIn(one, "sha");
     const merged = requests.find((one) => textIn(one, "state") === "merged" && landedAs(one) === commit);
-    return merged ? proposalOf(valueAt(merged, "iid"), true, async () => merged) : undefined;
+    return merged ? proposalOf(valueAt(merged, "iid"), true, FIELDS, async () => merged) : undefined;
   }
 
   async comments(number: number): Promise<Comment[]> {
@@ -64,9 +66,3 @@ export class GitLab implements Forge {
       .catch(unlessMissing);
   }
 }
-
-const proposalOf = (number: unknown, isMerged: boolean, read: () => Promise<unknown>): Proposal => ({
-  number: Number(number),
-  isMerged,
-  about: () => read().then((request) => ({ author: textAt(request, "author.username"), head: textAt(request, "sha") })),
-});

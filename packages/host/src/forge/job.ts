@@ -58,3 +58,8 @@ function onGitLab(env: Env): CiJob {
     login: { server: env.CI_SERVER_URL ?? "", user: "gitlab-ci-token", token: env.CI_JOB_TOKEN ?? "" },
   };
 }
+
+/** The repository that a change is for. On GitLab a fork's pipeline runs in the fork, whose `origin` is the fork. */
+export function targetRemote({ CI_MERGE_REQUEST_PROJECT_URL: target, CI_PROJECT_URL: own }: Env): string {
+  return target && target !== own ? target : "origin";
+}

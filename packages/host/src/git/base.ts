@@ -1,8 +1,10 @@
 // The commit that a change starts from: for its lines, its baseline and its receipt alike.
+
 import { UsageError, valueAt } from "@evidence/core/internal";
 import { fullId } from "../commit-id";
 import { ciCommits, ciOf, gitHubEvent, isTrialMerge } from "../forge/ci";
 import { isShowable, type Repository } from "./repository";
+import { trunkOf } from "./trunk";
 
 /** `others` are more merge bases, where each branch has merged the other. */
 export type Base = { commit: string; others: string[] } | NoBase;
@@ -49,55 +51,6 @@ export function findBase(repository: Repository, named?: string, head = reposito
   if (tip) return { commit: null, why, error: refusal(why, "Name the branch that this one left.") };
   const fetch = `git fetch origin${refspec}`;
   return { commit: null, why, fetch, id: merged ?? id, error: refusal(why, `Check the name, or run \`${fetch}\`.`) };
-}
-
-const ORIGIN = "refs/remotes/origin/";
-const LOCAL = "refs/heads/";
-
-export interface Trunk {
-  name: string;
-  /** In full: origin's, if the clone has that. */
-  ref: string;
-  /** origin does not name it, and it has none of the usual names. */
-  isGuess: boolean;
-}
-
-const nameOf = (ref: string) => ref.slice((ref.startsWith(ORIGIN) ? ORIGIN : LOCAL).length);
-
-/** The main branch. */
-export function trunkOf(repository: Repository): Trunk | undefined {
-  const listed = repository.text(["for-each-ref", "--format=%(refname) %(symref)", ORIGIN, LOCAL]);
-  const targets = new Map(listed ? listed.split("\n").map((line) => line.split(" ") as [string, string]) : []);
-  const usual = [ORIGIN, LOCAL].flatMap((place) => ["main", "master", "trunk"].map((name) => place + name));
-  const known = [`${ORIGIN}HEAD`, ...usual].find((ref) => targets.has(ref));
-  if (known) return { name: nameOf(targets.get(known) || known), ref: known, isGuess: false };
-  const name = likeliestTrunk([...targets.keys()], repository);
-  if (name === undefined) return undefined;
-  return { name, ref: (targets.has(ORIGIN + name) ? ORIGIN : LOCAL) + name, isGuess: true };
-}
-
-/** By the first sign that only one branch has. */
-function likeliestTrunk(refs: string[], repository: Repository): string | undefined {
-  const names = [...new Set(refs.map(nameOf))];
-  if (names.length < 2) return names[0];
-  const pattern = "--grep-reflog=^(branch: Created from|commit \\(initial\\)|clone:)";
-  const births = repository.text(["log", "-g", "--branches", "-E", pattern, "--format=%gd %gs"])?.split("\n") ?? [];
-  const birthOf = (name: string) => births.find((line) => line.startsWith(`${name}@{`)) ?? "";
-  const isOffshoot = (name: string) => / branch: /.test(birthOf(name)) && !birthOf(name).endsWith(`origin/${name}`);
-  const configured = repository.text(["config", "init.defaultBranch"]);
-  const current = repository.text(["branch", "--show-current"]);
-  const upstream = repository.text(["config", `branch.${current}.merge`]);
-  const signs: ((name: string) => boolean)[] = [
-    (name) => name === configured,
-    (name) => /^dev(el(op(ment)?)?)?$/.test(name),
-    (name) => name !== current && LOCAL + name === upstream,
-    (name) => / (commit|clone)/.test(birthOf(name)),
-    (name) => !isOffshoot(name) && refs.includes(ORIGIN + name),
-    (name) => !isOffshoot(name),
-    (name) => refs.includes(ORIGIN + name),
-    (name) => name !== current,
-  ];
-  return signs.map((sign) => names.filter(sign)).find(({ length }) => length === 1)?.[0];
 }
 
 /**

@@ -1,8 +1,10 @@
 // The files that may differ from the base: those that git lists, and those whose edits it could be kept from seeing.
+
 import { join } from "node:path";
 import { type ChangedFile, getOrAdd, UsageError } from "@evidence/core/internal";
+import { pathOf, placeOf, type RawName } from "../files/names";
 import { exists } from "../files/paths";
-import { differences, listIndex, listRaw, pathOf, placeOf, type RawName, SUBMODULE } from "./listings";
+import { differences, listIndex, listRaw, SUBMODULE } from "./listings";
 import type { Repository } from "./repository";
 
 export interface Candidate {
@@ -74,6 +76,6 @@ function refuseLookalikes(candidates: readonly Candidate[], names: readonly RawN
   const spellings = new Map<string, Set<RawName>>();
   const normalized = (name: RawName) => pathOf(name).normalize();
   for (const name of names) getOrAdd(spellings, normalized(name), () => new Set()).add(name);
-  const twin = candidates.find(({ name }) => (spellings.get(normalized(name))?.size ?? 0) > 1);
-  if (twin) throw new UsageError(`two files are named ${normalized(twin.name)}, in different bytes`, "Rename one.");
+  const hidden = candidates.find(({ name }) => (spellings.get(normalized(name))?.size ?? 0) > 1);
+  if (hidden) throw new UsageError(`two files are named ${normalized(hidden.name)}, in different bytes`, "Rename one.");
 }

@@ -1,14 +1,17 @@
 // The text of each changed file, before and after. It is read from the disk, where no setting of git's can alter it.
+
 import { lstatSync, readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { type ChangedFile, decodeLossy, encodingOf, UsageError } from "@evidence/core/internal";
 import { named } from "@evidence/core/node/internal";
 import { isBinary, isSource, startOf } from "../files/lines";
+import { pathOf, placeOf, type RawName } from "../files/names";
 import { MAX_CHANGE_BYTES, MAX_CHANGE_LINES } from "../limits";
 import { blobReader } from "./blobs";
 import type { Candidate } from "./candidates";
-import { asInput, listRaw, pathOf, placeOf, type RawName } from "./listings";
+import { asInput, listRaw } from "./listings";
 import type { Repository } from "./repository";
+import { withOwnIndex } from "./scratch-index";
 
 /** A text is empty for a file that is not there, or has no lines. */
 export type ChangedText = Pick<ChangedFile, "path" | "status" | "old_path"> & { before: Buffer; after: Buffer };
@@ -29,7 +32,7 @@ export function* changedTexts(
   for (const { status, name, oldName, oldId, leftOutId, isCertain, seemsChanged } of candidates) {
     const path = pathOf(name);
     const file = { path, status, ...(status === "renamed" && { old_path: pathOf(oldName) }) };
-    const now = () => (leftOutId ? blob(leftOutId) : contentOf(placeOf(name, repository.cwd), path));
+    const now = () => (leftOutId ? blob(leftOutId) : bytesAt(placeOf(name, repository.cwd), path));
     // LFS is never asked for the old content, which it might have to download. So all lines of edited source count.
     const isData = inLfs.has(oldName) && !(seemsChanged && isSource(path));
     const stored = oldId ? blob(oldId) : NOTHING;
@@ -40,7 +43,7 @@ export function* changedTexts(
     }
     const old = stored?.equals(bytes) ? stored : (checkedOut(oldName) ?? stored ?? NOTHING);
     if (!isCertain && stored && old.equals(bytes)) continue;
-    const [before, after] = [textOf(path, old), textOf(path, bytes)];
+    const [before, after] = [plainText(path, old), plainText(path, bytes)];
     // A checkout may have other line ends than the commit.
     if (!isCertain && !seemsChanged && after && before?.equals(after)) continue;
     yield { ...file, before: (after && before) ?? NOTHING, after: after ?? NOTHING };
@@ -48,7 +51,7 @@ export function* changedTexts(
 }
 
 /** Undefined for another repository, and for a binary file that is too large to read. A link holds where it leads. */
-export function contentOf(place: string | Buffer, path: string): Buffer | undefined {
+export function bytesAt(place: string | Buffer, path: string): Buffer | undefined {
   try {
     const stats = lstatSync(place);
     if (stats.isSymbolicLink()) return readlinkSync(place, "buffer");
@@ -72,7 +75,7 @@ export function refuseTooLarge(what: string, bytes: number, lines = 0): void {
 }
 
 /** With `\n` for each line end, and UTF-8 for UTF-16. Undefined for a binary file. */
-export function textOf(path: string, bytes: Buffer): Buffer | undefined {
+export function plainText(path: string, bytes: Buffer): Buffer | undefined {
   if (isBinary(path, bytes)) return undefined;
   const text = encodingOf(bytes) === "utf-8" ? bytes : Buffer.from(decodeLossy(bytes));
   return text.includes("\r\n") ? Buffer.from(text.toString("latin1").replaceAll("\r\n", "\n"), "latin1") : text;
@@ -85,22 +88,17 @@ function convertedAt(inside: Repository, tree: string, candidates: readonly Cand
   const [inLfs, others] = [new Set<RawName>(), new Set<RawName>()];
   if (names.length === 0) return { inLfs, checkedOut: () => undefined };
 
-  const repository = inside.at(inside.cwd, { GIT_INDEX_FILE: join(scratch, "base-index") });
-  const git = (args: string[], input: Iterable<RawName> = []) =>
-    listRaw(
-      repository,
-      ["-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", ...args],
-      asInput([...input]),
-    );
-  git(["read-tree", tree]);
-  const fields = git(["check-attr", "--cached", "-z", "--stdin", "filter", "ident", "working-tree-encoding"], names);
+  const repository = withOwnIndex(inside, scratch);
+  repository.ask(["read-tree", tree]);
+  const check = ["check-attr", "--cached", "-z", "--stdin", "filter", "ident", "working-tree-encoding"];
+  const fields = listRaw(repository, check, asInput(names));
   for (let at = 0; at < fields.length; at += 3) {
     const [name = "", , value = ""] = fields.slice(at, at + 3);
     if (value === "lfs") inLfs.add(name);
     else if (atBase.has(name) && value !== "unspecified" && value !== "unset") others.add(name);
   }
-  git(["checkout-index", `--prefix=${join(scratch, "base")}/`, "-z", "--stdin"], others);
+  repository.ask(["checkout-index", `--prefix=${join(scratch, "base")}/`, "-z", "--stdin"], asInput([...others]));
   const folder = join(scratch, "base", repository.text(["rev-parse", "--show-prefix"]) ?? "");
-  const checkedOut = (name: RawName) => (others.has(name) ? contentOf(placeOf(name, folder), pathOf(name)) : undefined);
+  const checkedOut = (name: RawName) => (others.has(name) ? bytesAt(placeOf(name, folder), pathOf(name)) : undefined);
   return { inLfs, checkedOut };
 }

@@ -1,18 +1,23 @@
 // The files of a commit, read without checking it out.
+
 import { createHash } from "node:crypto";
-import { readFileSync, realpathSync, statSync } from "node:fs";
+import { lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { posix, resolve } from "node:path";
-import { isAbsence } from "@evidence/core/internal";
-import { isFile, isInside, pathFrom } from "../files/paths";
-import { SUBMODULE } from "./listings";
+import { isAbsence, UsageError } from "@evidence/core/internal";
+import { pathOf, type RawName } from "../files/names";
+import { exists, isFile, isInside, pathFrom } from "../files/paths";
+import { MAX_CHANGE_BYTES } from "../limits";
+import { blobReader } from "./blobs";
+import { LINK, listRaw, SUBMODULE } from "./listings";
 import type { Repository } from "./repository";
 
 interface Entry {
+  /** From the top. */
+  name: RawName;
   mode: string;
   id: string;
 }
 
-const LINK = "120000";
 const MAX_LINKS = 40;
 
 /** `unknown` is a path that the commit cannot speak for: outside the repository, in a submodule, or unreadable. */
@@ -28,10 +33,11 @@ export class CommitFiles {
     private readonly repository: Repository,
     readonly commit: string,
   ) {
-    this.top = repository.top() ?? repository.cwd;
-    const listing = this.ask("ls-tree", "-r", "-z", "--full-tree", commit).toString();
-    for (const [, mode = "", id = "", path = ""] of listing.matchAll(/(\d+) \w+ (\w+)\t([^\0]+)\0/g))
-      this.entries.set(path, { mode, id });
+    this.top = repository.atTop().cwd;
+    for (const line of listRaw(repository, ["ls-tree", "-r", "-z", "--full-tree", commit])) {
+      const [, mode = "", id = "", name = ""] = /^(\d+) \w+ (\w+)\t(.*)/s.exec(line) ?? [];
+      this.entries.set(pathOf(name), { name, mode, id });
+    }
   }
 
   /** The absolute path of each file, link and submodule. */
@@ -39,10 +45,16 @@ export class CommitFiles {
     return [...this.entries.keys()].map((path) => resolve(this.top, path));
   }
 
-  /** The id of each file and link, by its path from `cwd`. */
+  /** Each file and link, with its path from `cwd`. */
+  files(): (Entry & { path: string })[] {
+    return [...this.entries].flatMap(([path, entry]) =>
+      entry.mode === SUBMODULE ? [] : { ...entry, path: pathFrom(this.repository.cwd, resolve(this.top, path)) },
+    );
+  }
+
+  /** Their ids, by those paths. */
   ids(): Map<string, string> {
-    const blobs = [...this.entries].filter(([, { mode }]) => mode !== SUBMODULE);
-    return new Map(blobs.map(([path, { id }]) => [pathFrom(this.repository.cwd, resolve(this.top, path)), id]));
+    return new Map(this.files().map(({ path, id }) => [path, id]));
   }
 
   /** The commit of each submodule, by its absolute path. */
@@ -54,8 +66,27 @@ export class CommitFiles {
   /** Undefined if the commit has no such file. */
   read(path: string): Uint8Array | undefined {
     const entry = this.find(path);
-    if (entry === "unknown") throw new Error("it is outside the repository, or in a submodule");
-    return entry && this.ask("cat-file", "blob", entry.id);
+    if (entry === "unknown") throw new UsageError("it is outside the repository, or in a submodule");
+    return entry && this.repository.ask(["cat-file", "blob", entry.id]);
+  }
+
+  /**
+   * Reads files as git stores them, by the paths that a change gives them. A link holds where it leads, and a file that
+   * the commit lacks is empty. The result is undefined for a file of more than `maxBytes`.
+   * @param paths those that will be asked for, in order.
+   */
+  reader(paths: readonly string[], maxBytes = MAX_CHANGE_BYTES): (path: string) => Buffer | undefined {
+    const ids = new Map([...this.ids()].map(([path, id]) => [path.normalize(), id]));
+    const idOf = (path: string) => ids.get(path.normalize());
+    const read = blobReader(
+      this.repository,
+      paths.flatMap((path) => idOf(path) ?? []),
+      maxBytes,
+    );
+    return (path) => {
+      const id = idOf(path);
+      return id ? read(id) : Buffer.of();
+    };
   }
 
   /** Compares what is on the disk. git's index is not asked, as it can be told to overlook a file. */
@@ -85,14 +116,10 @@ export class CommitFiles {
       if (!entry) continue;
       if (entry.mode === SUBMODULE) return "unknown";
       if (entry.mode !== LINK) return depth === names.length ? entry : undefined;
-      const target = this.ask("cat-file", "blob", entry.id).toString();
+      const target = this.repository.ask(["cat-file", "blob", entry.id]).toString();
       return this.find(resolve(this.top, posix.dirname(start), target, ...names.slice(depth)), links + 1);
     }
     return undefined;
-  }
-
-  private ask(...args: string[]): Buffer {
-    return this.repository.ask(args);
   }
 }
 
@@ -105,8 +132,13 @@ const blobId = (bytes: Uint8Array, like: string): string =>
 
 /** The ids that these files would have in a commit. It reads them, whatever git's index has been told to assume. */
 export function idsOnDisk(repository: Repository, paths: readonly string[]): Map<string, string | undefined> {
-  const files = paths.filter((path) => isFile(resolve(repository.cwd, path)) && !path.includes("\n"));
-  const input = files.map((path) => `${resolve(repository.cwd, path)}\n`).join("");
-  const ids = repository.ask(["hash-object", "--stdin-paths"], input).toString().split("\n");
-  return new Map(files.map((path, index) => [path, ids[index]]));
+  const placeOf = (path: string) => resolve(repository.cwd, path);
+  const links = new Set(paths.filter((path) => exists(placeOf(path)) && lstatSync(placeOf(path)).isSymbolicLink()));
+  const files = paths.filter((path) => !links.has(path) && isFile(placeOf(path)) && !path.includes("\n"));
+  const ids = repository.lines(["hash-object", "--stdin-paths"], files.map((path) => `${placeOf(path)}\n`).join(""));
+  const found = new Map(files.map((path, index) => [path, ids[index]]));
+  // git would follow a link that it is given by its path.
+  for (const path of links)
+    found.set(path, repository.lines(["hash-object", "--stdin"], readlinkSync(placeOf(path)))[0]);
+  return found;
 }

@@ -1,15 +1,19 @@
 // A scratch copy of the work tree, with some files as a commit has them. It shares nothing with the work tree.
+
 import { copyFileSync, existsSync, lstatSync, mkdirSync, readlinkSync, rmSync, writeFileSync } from "node:fs";
 import { basename, delimiter, dirname, join, resolve } from "node:path";
 import { isUserFixable, UsageError } from "@evidence/core/internal";
 import { parseGlob } from "../files/glob";
 import { Mirror } from "../files/mirror";
+import { asListed } from "../files/names";
 import { isFolder, isInside, pathFrom, upwardsFrom } from "../files/paths";
 import { pythonRoots } from "../files/python-path";
+import { withScratch } from "../files/scratch";
 import { walk } from "../files/walk";
 import type { Tree } from "../tree";
 import { CommitFiles } from "./commit-files";
 import { DEPENDENCY_FOLDERS, ignoredFiles } from "./ignored";
+import { asInput, LINK } from "./listings";
 import { ANOTHER_REPOSITORY, Repository } from "./repository";
 import { scratchIndex } from "./scratch-index";
 
@@ -37,19 +41,23 @@ export interface Copy extends Tree {
   leftOut: string[];
 }
 
-/** Makes the copy in the folder `scratch`. Throws a `UsageError` if it cannot. */
+/** Gives `work` a copy that lasts until it is done, and the scratch folder around it. Throws a `UsageError` if it cannot. */
+export const withCopy = <T>(tree: Tree, options: CopyOptions, work: (copy: Copy, scratch: string) => Promise<T>) =>
+  withScratch((scratch) => work(copyTree(tree, scratch, options), scratch));
+
 export function copyTree(tree: Tree, scratch: string, options: CopyOptions): Copy {
   const { commit, isOld = () => true, differing = [], link = [], mayHave } = options;
   const repository = new Repository(tree.cwd, tree.env);
-  const top = repository.top() ?? tree.cwd;
+  const top = repository.atTop().cwd;
   const copy = join(scratch, "copy", basename(top));
   const mirror = new Mirror(top, copy);
   const absolute = (path: string) => resolve(tree.cwd, path);
   const isTheirs = (path: string) => !tree.isOurs(path) && !isInside(path, scratch) && !isInside(scratch, path);
 
   const inCommit = new CommitFiles(repository, commit);
-  const old = [...inCommit.ids().keys()].filter(isOld).map(absolute);
-  const current = repository.at(top).files().filter(isTheirs);
+  const oldFiles = inCommit.files().filter(({ path }) => isOld(path));
+  const old = oldFiles.map(({ path }) => absolute(path));
+  const current = repository.atTop().files().filter(isTheirs);
   // The commit has none of their files.
   const submodules = [...inCommit.submodules().keys()];
   const isKept = (path: string) =>
@@ -71,12 +79,11 @@ export function copyTree(tree: Tree, scratch: string, options: CopyOptions): Cop
       if (dependencies.includes(path) || lstatSync(path).isDirectory()) mirror.copyWhole(path);
       else copyEntry(path, mirror);
     const index = scratchIndex(repository, scratch);
-    index(["read-tree", commit]);
-    index(
-      ["checkout-index", `--prefix=${copy}/`, "-z", "--stdin"],
-      old.map((path) => pathFrom(top, path)),
-    );
-    for (const path of old.filter((path) => lstatSync(mirror.placeOf(path)).isSymbolicLink())) {
+    index.ask(["read-tree", commit]);
+    index.ask(["checkout-index", `--prefix=${copy}/`, "-z", "--stdin"], asInput(oldFiles.map(({ name }) => name)));
+    // Without `core.symlinks`, git writes a link as a file.
+    const links = oldFiles.filter(({ mode }) => mode === LINK).map(({ path }) => absolute(path));
+    for (const path of links.filter((path) => lstatSync(mirror.placeOf(path)).isSymbolicLink())) {
       mirror.addLink(path, readlinkSync(mirror.placeOf(path)));
       rmSync(mirror.placeOf(path));
     }
@@ -103,25 +110,14 @@ export function copyTree(tree: Tree, scratch: string, options: CopyOptions): Cop
 
 /** Builds ask git for a version, and linters for what it ignores. The copy reads the original's objects and writes its own. */
 function addRepository(original: Repository, folder: string, head: string | null): void {
-  const asked = [
-    "--show-object-format",
-    "--git-path",
-    "objects",
-    "--git-path",
-    "shallow",
-    "--git-path",
-    "info/exclude",
-  ];
-  const [format, ...paths] = original
-    .ask(["rev-parse", ...asked])
-    .toString()
-    .split("\n");
-  const [objects, shallow = "", exclude = ""] = paths.map((path) => resolve(original.cwd, path));
+  const asked = ["shallow", "info/exclude"].flatMap((name) => ["--git-path", name]);
+  const [format, ...paths] = original.lines(["rev-parse", "--show-object-format", ...asked]);
+  const [shallow = "", exclude = ""] = paths.map((path) => resolve(original.cwd, path));
   const own = original.at(folder, ANOTHER_REPOSITORY);
   own.ask(["init", "--quiet", "--template=", `--object-format=${format}`]);
   const inGit = (...names: string[]) => join(folder, ".git", ...names);
   mkdirSync(inGit("info"));
-  writeFileSync(inGit("objects", "info", "alternates"), `${objects}\n`);
+  writeFileSync(inGit("objects", "info", "alternates"), `${original.objects()}\n`);
   writeFileSync(inGit("packed-refs"), original.ask(["for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"]));
   if (existsSync(shallow)) copyFileSync(shallow, inGit("shallow"));
   if (existsSync(exclude)) copyFileSync(exclude, inGit("info", "exclude"));
@@ -157,7 +153,8 @@ function outermost(folders: readonly string[]): Set<string> {
 
 function copyEntry(path: string, mirror: Mirror): void {
   // git also lists a tracked file that has been deleted, and a submodule that was never fetched.
-  const stats = existsSync(dirname(path)) ? lstatSync(path, { throwIfNoEntry: false }) : undefined;
-  if (stats?.isSymbolicLink()) mirror.addLink(path, readlinkSync(path));
+  const place = asListed(path);
+  const stats = existsSync(asListed(dirname(path))) ? lstatSync(place, { throwIfNoEntry: false }) : undefined;
+  if (stats?.isSymbolicLink()) mirror.addLink(path, readlinkSync(place));
   else if (stats?.isFile()) mirror.copyFile(path);
 }

@@ -1,6 +1,7 @@
 // From texts to the lines that differ.
+
 import { createHash } from "node:crypto";
-import { withScratch } from "../files/scratch";
+import { posix } from "node:path";
 import { MAX_CHANGE_LINES } from "../limits";
 import { type ChangedText, refuseTooLarge } from "./changed-texts";
 import { type PatchedFile, parsePatch } from "./patch";
@@ -15,7 +16,7 @@ const DIFF = `diff-tree --patch --text --unified=1 --diff-algorithm=myers --inde
   --src-prefix=a/ --dst-prefix=b/ --no-ext-diff --no-textconv --no-color`;
 
 /** Gives back, by path, the texts that differ. */
-export async function withEdits(texts: Iterable<ChangedText>, repository: Repository) {
+export async function withEdits(texts: Iterable<ChangedText>, repository: Repository, scratch: string) {
   const files: PatchedFile[] = [];
   const differing = new Map<string, Pick<ChangedText, "before" | "after">>();
   const pairs: Pairs = new Map();
@@ -32,7 +33,7 @@ export async function withEdits(texts: Iterable<ChangedText>, repository: Reposi
     if (isPair) pairs.set(files.length, [before, after]);
     files.push({ ...file, ...(isSame || isPair ? { edits: [], blank_lines: [] } : replacing(before, after)) });
   }
-  const compared = pairs.size > 0 ? await compareOnce(pairs, repository) : undefined;
+  const compared = pairs.size > 0 ? await compareOnce(pairs, repository, scratch) : undefined;
   return { files: files.map((file, index) => ({ ...file, ...compared?.get(index) })), texts: differing };
 }
 
@@ -63,33 +64,36 @@ function byNumber(text: Buffer): Map<number, string> {
 /** A run asks for its change after each check that may have edited it, and most have not. */
 const lastCompared = new WeakMap<Repository, { digest: string; lines: Map<number, Lines> }>();
 
-async function compareOnce(pairs: Pairs, repository: Repository): Promise<Map<number, Lines>> {
+async function compareOnce(pairs: Pairs, repository: Repository, scratch: string): Promise<Map<number, Lines>> {
   const hash = createHash("sha256");
   for (const [name, texts] of pairs) for (const text of texts) hash.update(`${name} ${text.length} `).update(text);
   const digest = hash.digest("hex");
   const last = lastCompared.get(repository);
   if (last?.digest === digest) return last.lines;
-  const top = repository.top() ?? repository.cwd;
-  const lines = await withScratch((scratch) => compare(pairs, withOwnObjects(repository, scratch).at(top)));
+  const lines = await compare(pairs, withOwnObjects(repository, scratch));
   lastCompared.set(repository, { digest, lines });
   return lines;
 }
 
+/** In small folders, as fast-import searches a folder for each file that it adds. */
+const pathOf = (name: number) => `${Math.floor(name / 256)}/${name}`;
+
 /** git compares two trees whose files are named by number, so no name or attribute of the project's plays a part. */
 async function compare(pairs: Pairs, repository: Repository): Promise<Map<number, Lines>> {
-  const stream = [...pairs.values()]
-    .flat()
-    .flatMap((text) => [Buffer.from(`blob\nmark :1\ndata ${text.length}\n`), text, Buffer.from("\nget-mark :1\n")]);
+  const blobs = [...pairs].flatMap(([name, texts]) =>
+    texts.flatMap((text, side) => [
+      Buffer.from(`M 100644 inline ${side}/${pathOf(name)}\ndata ${text.length}\n`),
+      text,
+    ]),
+  );
+  // A branch that is reset at the end is never written.
+  const start = "commit refs/evidence/diff\nmark :1\ncommitter evidence <> 0 +0000\ndata 0\n";
+  const end = "\nget-mark :1\nreset refs/evidence/diff\n";
   const store = ["-c", "pack.compression=0", "-c", "fastimport.unpackLimit=0", "fast-import", "--quiet", "--depth=0"];
-  const ids = repository.ask(store, Buffer.concat(stream)).toString().split("\n");
-  const entriesOf = (side: number) =>
-    [...pairs.keys()].map((name, index) => `100644 blob ${ids[2 * index + side]}\t${name}\n`).join("");
-  const trees = repository
-    .ask(["mktree", "--batch"], `${entriesOf(0)}\n${entriesOf(1)}`)
-    .toString()
-    .trim()
-    .split("\n");
-  const patch = repository.ask([...DIFF.split(/\s+/), ...trees]).toString();
+  const [commit] = repository.lines(store, Buffer.concat([Buffer.from(start), ...blobs, Buffer.from(end)]));
+  const patch = repository.ask([...DIFF.split(/\s+/), `${commit}:0`, `${commit}:1`]).toString();
   const files = await parsePatch(patch, "git's diff");
-  return new Map(files.map(({ path, edits, blank_lines, texts }) => [Number(path), { edits, blank_lines, texts }]));
+  return new Map(
+    files.map(({ path, edits, blank_lines, texts }) => [Number(posix.basename(path)), { edits, blank_lines, texts }]),
+  );
 }

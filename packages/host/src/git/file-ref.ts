@@ -1,6 +1,6 @@
 // A ref that holds a flat set of files, in a commit with no parent: what is taken out of it does not stay in the repository.
 import { UsageError } from "@evidence/core/internal";
-import type { Repository } from "./repository";
+import { type Input, OUR_IDENTITY, type Repository } from "./repository";
 
 /** Each entry's mode, type and id as git lists them, by its name. */
 export type Entries = ReadonlyMap<string, string>;
@@ -9,16 +9,7 @@ export const idOfEntry = (entry: string): string => entry.slice(entry.lastIndexO
 
 export const isFileEntry = (entry: string): boolean => entry.startsWith("100");
 
-const SETTINGS = ["core.hooksPath=/dev/null", "core.logAllRefUpdates=false", "core.filesRefLockTimeout=5000"].flatMap(
-  (setting) => ["-c", setting],
-);
-
-const IDENTITY = {
-  GIT_AUTHOR_NAME: "evidence",
-  GIT_AUTHOR_EMAIL: "evidence@localhost",
-  GIT_COMMITTER_NAME: "evidence",
-  GIT_COMMITTER_EMAIL: "evidence@localhost",
-};
+const SETTINGS = ["core.hooksPath=/dev/null", "core.logAllRefUpdates=false", "core.filesRefLockTimeout=5000"];
 
 /** It runs no hook, and touches neither the index nor the work tree. Throws a `UsageError` if git fails. */
 export class FileRef {
@@ -57,7 +48,10 @@ export class FileRef {
   }
 
   commitOf(entries: Entries): string {
-    const tree = this.write(["mktree", "-z"], [...entries].map(([name, entry]) => `${entry}\t${name}\0`).join(""));
+    const tree = this.write(
+      ["mktree", "-z"],
+      [...entries].map(([name, entry]) => `${entry}\t${name}`),
+    );
     return this.write(["commit-tree", "--no-gpg-sign", "-m", this.name, tree]);
   }
 
@@ -76,11 +70,11 @@ export class FileRef {
     }
   }
 
-  git(args: readonly string[], input?: string | Uint8Array) {
-    return this.repository.at(this.repository.cwd, IDENTITY).run([...SETTINGS, ...args], input);
+  git(args: readonly string[], input?: Input) {
+    return this.repository.at(this.repository.cwd, OUR_IDENTITY, SETTINGS).run(args, input);
   }
 
-  private write(args: readonly string[], input?: string | Uint8Array): string {
+  private write(args: readonly string[], input?: Input): string {
     const result = this.git(args, input);
     if (!result.ok) throw this.unwritable(result.error);
     return result.stdout.toString().trim();

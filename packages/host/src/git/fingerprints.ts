@@ -1,9 +1,11 @@
 // What the work tree holds that a commit does not, from two calls to git: for a command that must answer at once.
+
 import { createHash } from "node:crypto";
 import { existsSync, lstatSync, readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
+import { pathOf, placeOf, type RawName } from "../files/names";
 import { exists } from "../files/paths";
-import { listRaw, pathOf, placeOf, type RawName } from "./listings";
+import { listRaw } from "./listings";
 import { ANOTHER_REPOSITORY, type Repository } from "./repository";
 
 /** A larger file is known by its size and time. */

@@ -8,9 +8,8 @@ import { onDisk } from "../files/names";
 import { exists, isInside, pathFrom } from "../files/paths";
 import { MAX_CHANGE_BYTES } from "../limits";
 import { changeOf } from "./change";
-import { contentOf, refuseTooLarge, textOf } from "./changed-texts";
+import { bytesAt, plainText, refuseTooLarge } from "./changed-texts";
 import { countLines, replacing } from "./edits";
-import { listRaw, pathOf } from "./listings";
 import { type PatchedFile, parsePatch } from "./patch";
 import type { Repository } from "./repository";
 import { type ChangeWithTexts, versionsInPatch } from "./versions";
@@ -46,7 +45,7 @@ async function filesInPatch(repository: Repository, path: string): Promise<Patch
   const files = await parsePatch(decodeLossy(bytes), source);
 
   // git's paths are from the repository's top, but those of `git diff --relative` and of other tools are not.
-  const top = repository.top() ?? root;
+  const top = repository.atTop().cwd;
   const isFromTop = files.some(({ path }) => isInside(resolve(top, path), root) || existsSync(resolve(top, path)));
   return underRoot(files, isFromTop ? top : root, root);
 }
@@ -77,8 +76,8 @@ function underRoot(files: PatchedFile[], folder: string, root: string): PatchedF
 
 /** For a file whose lines the patch does not show. */
 function allLinesOf(path: string, root: string) {
-  const content = contentOf(onDisk(join(root, path)), path);
-  return replacing(Buffer.of(), (content && textOf(path, content)) ?? Buffer.of());
+  const content = bytesAt(onDisk(join(root, path)), path);
+  return replacing(Buffer.of(), (content && plainText(path, content)) ?? Buffer.of());
 }
 
 /**
@@ -90,8 +89,8 @@ function refuseMissingFiles(change: Change, repository: Repository): void {
   const missing = change.files.filter(({ path, edits }) => edits.some(({ added }) => added > 0) && !isHere(path));
   if (missing.length === 0) return;
 
-  const names = repository.top() === undefined ? [] : listRaw(repository, ["ls-files", "-z"]);
-  const tracked = new Set(names.map((name) => pathOf(name).normalize()));
+  const names = repository.top() === undefined ? [] : repository.list(["ls-files", "-z"]);
+  const tracked = new Set(names.map((name) => name.normalize()));
   const kinds = new Set([...tracked].map((path) => extname(path)));
   const hasWrongPrefix = (path: string) => isSource(path) && isHere(path.replace(/^[^/]+\//, ""));
   const wrong = missing.find(

@@ -24,7 +24,7 @@ export interface Ignored {
 
 /** @param differing the files that are otherwise in the copy than in the work tree. */
 export function ignoredFiles(inside: Repository, differing: readonly string[] = []): Ignored {
-  const top = inside.at(inside.top() ?? inside.cwd);
+  const top = inside.atTop();
   const sources = new Set(differing.map(stemOf));
   const ignored: Ignored = { wanted: [], leftOut: [] };
   const names = top.list(["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);

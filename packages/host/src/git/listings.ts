@@ -1,26 +1,18 @@
 // What git lists, with each name's bytes kept.
-import { resolve, sep } from "node:path";
-import { nameOf } from "../files/names";
+import { resolve } from "node:path";
+import { pathOf, placeOf, type RawName } from "../files/names";
 import { exists } from "../files/paths";
-import type { Repository } from "./repository";
-
-/** A path from the repository's `cwd`, with one character for each byte. */
-export type RawName = string;
+import type { Input, Repository } from "./repository";
 
 export const SUBMODULE = "160000";
+export const LINK = "120000";
 
 /** For a command that is given `-z`. */
-export const listRaw = (repository: Repository, args: string[], input?: Buffer): RawName[] =>
+export const listRaw = (repository: Repository, args: string[], input?: Input): RawName[] =>
   repository.ask(args, input).toString("latin1").split("\0").slice(0, -1);
 
 export const asInput = (names: readonly RawName[]): Buffer =>
   Buffer.from(names.map((name) => `${name}\0`).join(""), "latin1");
-
-export const pathOf = (name: RawName): string =>
-  name.replace(/[^/]*[\x80-\xff][^/]*/g, (part) => nameOf(Buffer.from(part, "latin1")));
-
-export const placeOf = (name: RawName, folder: string): Buffer =>
-  Buffer.concat([Buffer.from(folder + sep), Buffer.from(name, "latin1")]);
 
 export interface IndexEntry {
   id: string;
@@ -49,10 +41,10 @@ export function listIndex(repository: Repository, ...flags: string[]) {
 
 /** The id of each file that a sparse checkout lacks, by its absolute path. */
 export function leftOutFiles(repository: Repository): Map<string, string> {
-  const top = repository.top();
-  if (top === undefined) return new Map();
-  const leftOut = [...listIndex(repository.at(top)).index].filter(([, entry]) => entry.isLeftOut && isFile(entry.mode));
-  return new Map(leftOut.map(([name, { id }]) => [resolve(top, pathOf(name)), id]));
+  if (repository.top() === undefined) return new Map();
+  const top = repository.atTop();
+  const leftOut = [...listIndex(top).index].filter(([, entry]) => entry.isLeftOut && isFile(entry.mode));
+  return new Map(leftOut.map(([name, { id }]) => [resolve(top.cwd, pathOf(name)), id]));
 }
 
 const isFile = (mode: string) => mode.startsWith("100");
@@ -70,7 +62,7 @@ export interface Difference {
 }
 
 /** What `diff-index` or `diff-tree` finds below the repository's `cwd`. */
-export function differences(repository: Repository, [command = "", ...args]: string[], input?: Buffer): Difference[] {
+export function differences(repository: Repository, [command = "", ...args]: string[], input?: Input): Difference[] {
   const flags = ["--raw", "-z", "--no-abbrev", "--relative", "--find-renames", "-l10000", "--ignore-submodules=dirty"];
   const fields = listRaw(repository, [command, ...flags, ...args], input).values();
   const found: Difference[] = [];

@@ -1,12 +1,15 @@
 // The one place that starts git.
+
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { hasCode, mayBeKey, once, UsageError } from "@evidence/core/internal";
 import { fullId } from "../commit-id";
+import { pathOf } from "../files/names";
 import type { Env } from "../tree";
 
-type Input = string | Uint8Array;
+/** A list is for a command that is given `-z`. */
+export type Input = string | Uint8Array | string[];
 
 /** If git failed or could not start, `error` is the first line of why, in git's own words where it gave any. */
 type GitResult = { ok: true; stdout: Buffer } | { ok: false; error: string; stdout?: Buffer };
@@ -25,19 +28,26 @@ export class Repository {
   constructor(
     readonly cwd: string,
     env: Env,
+    private readonly flags: readonly string[] = SAFE_FLAGS,
   ) {
     // git starts programs that the repository's settings name, such as filters.
     this.env = Object.fromEntries(Object.entries(env).filter(([, value]) => !isPrivateKey(value)));
   }
 
-  at(cwd: string, moreEnv?: Env): Repository {
-    return cwd === this.cwd && !moreEnv ? this : new Repository(cwd, { ...this.env, ...moreEnv });
+  /** @param settings each as `key=value`. */
+  at(cwd: string, moreEnv?: Env, settings: readonly string[] = []): Repository {
+    if (cwd === this.cwd && !moreEnv && settings.length === 0) return this;
+    return new Repository(cwd, { ...this.env, ...moreEnv }, [...this.flags, ...settings.flatMap((one) => ["-c", one])]);
   }
 
-  run(args: readonly string[], input?: Input): GitResult {
+  /** At the top of its work tree, if it has one. */
+  readonly atTop = once((): Repository => this.at(this.top() ?? this.cwd));
+
+  run(args: readonly string[], given?: Input): GitResult {
     const { cwd, env } = this;
+    const input = Array.isArray(given) ? given.map((item) => `${item}\0`).join("") : given;
     const options = { cwd, env, input, maxBuffer: Number.POSITIVE_INFINITY };
-    const { status, stdout, stderr, error } = spawnSync("git", [...SAFE_FLAGS, ...args], options);
+    const { status, stdout, stderr, error } = spawnSync("git", [...this.flags, ...args], options);
     if (status === 0) return { ok: true, stdout };
     if (hasCode(error, "ENOENT"))
       return { ok: false, error: existsSync(cwd) ? "git is not installed" : `there is no folder ${cwd}` };
@@ -57,21 +67,28 @@ export class Repository {
     throw new UsageError(`git failed: ${result.error}`, "See what `git status` says here.");
   }
 
-  /** The same, for a command that is given `-z`. */
-  list(args: readonly string[], input?: Input): string[] {
-    return this.ask(args, input).toString().split("\0").filter(Boolean);
+  /** The same, as its lines. */
+  lines(args: readonly string[], input?: Input): string[] {
+    return this.ask(args, input).toString().split("\n").slice(0, -1);
   }
 
+  /** The same, for a command that is given `-z`. */
+  list(args: readonly string[], input?: Input): string[] {
+    return this.ask(args, input).toString("latin1").split("\0").filter(Boolean).map(pathOf);
+  }
+
+  private readonly places = once(() => this.text(["rev-parse", "--git-path", "objects", "--show-cdup"])?.split("\n"));
+
   /** The top of the work tree, found by going up, as git's own name for it has symbolic links resolved. */
-  readonly top = once((): string | undefined => {
-    const up = this.text(["rev-parse", "--show-cdup"]);
-    return up === null ? undefined : resolve(this.cwd, up);
-  });
+  top(): string | undefined {
+    const places = this.places();
+    return places && resolve(this.cwd, places[1] ?? "");
+  }
 
   /** The absolute path of the folder of git's objects. */
-  readonly objects = once((): string =>
-    resolve(this.cwd, this.ask(["rev-parse", "--git-path", "objects"]).toString().replace(/\n$/, "")),
-  );
+  objects(): string {
+    return resolve(this.cwd, this.places()?.[0] ?? "");
+  }
 
   /** Why git cannot be asked about this folder, if it cannot. */
   whyUnusable(): string | undefined {
@@ -120,9 +137,8 @@ export class Repository {
 
   /** There are several if each branch has merged the other. A shallow clone hides that a parent is one. */
   mergeBases(head: string, tip: string): string[] {
-    return this.parentsOf(head).includes(tip)
-      ? [tip]
-      : (this.text(["merge-base", "--all", head, tip])?.split("\n") ?? []);
+    const found = this.text(["merge-base", "--all", head, tip])?.split("\n");
+    return found ?? this.parentsOf(head).filter((parent) => parent === tip);
   }
 
   mergeBase(head: string, tip: string): string | null {
@@ -136,7 +152,7 @@ export class Repository {
 
   /** The files of a commit, or else of the work tree, from the top. */
   names(commit?: string): string[] {
-    const top = this.at(this.top() ?? this.cwd);
+    const top = this.atTop();
     if (commit !== undefined) return top.list(["ls-tree", "-r", "-z", "--name-only", commit]);
     const deleted = new Set(top.list(["ls-files", "-z", "--deleted"]));
     return top.list(["ls-files", "-z", "-c", "-o", "--exclude-standard"]).filter((name) => !deleted.has(name));
@@ -152,6 +168,14 @@ export class Repository {
 
 /** In a git hook these name the repository that the hook is for. */
 export const ANOTHER_REPOSITORY: Env = { GIT_DIR: undefined, GIT_INDEX_FILE: undefined, GIT_WORK_TREE: undefined };
+
+/** For the commits that evidence makes. */
+export const OUR_IDENTITY: Env = {
+  GIT_AUTHOR_NAME: "evidence",
+  GIT_AUTHOR_EMAIL: "evidence@localhost",
+  GIT_COMMITTER_NAME: "evidence",
+  GIT_COMMITTER_EMAIL: "evidence@localhost",
+};
 
 /** A key that was given in a commit's place is not repeated. */
 export const isShowable = (revision: string): boolean => !mayBeKey(revision) || /^[0-9a-f]+$/i.test(revision);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { type Change, type ChangedFile, groupedBy } from "@evidence/core/internal";
 import { onDisk } from "../files/names";
 import { MAX_CHANGE_BYTES } from "../limits";
-import { contentOf, textOf } from "./changed-texts";
+import { bytesAt, plainText } from "./changed-texts";
 import type { PatchedFile } from "./patch";
 
 /** A text is empty where the file is not there. */
@@ -23,8 +23,8 @@ export interface ChangeWithTexts {
 export function textAt(root: string, path: string): string | undefined {
   const place = onDisk(join(root, path));
   const stats = statSync(place, { throwIfNoEntry: false });
-  const content = stats?.isFile() && stats.size <= MAX_CHANGE_BYTES ? contentOf(place, path) : undefined;
-  return content && textOf(path, content)?.toString();
+  const content = stats?.isFile() && stats.size <= MAX_CHANGE_BYTES ? bytesAt(place, path) : undefined;
+  return content && plainText(path, content)?.toString();
 }
 
 /** A patch has only the lines that differ. The rest are on the disk, if the file there is the one that it leads to. */

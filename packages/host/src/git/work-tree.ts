@@ -20,7 +20,7 @@ export async function readWorkTree(
   inside: Repository,
   isLeftOut: (path: string) => boolean | Promise<boolean>,
 ): Promise<WorkTree> {
-  const repository = inside.at(inside.top() ?? inside.cwd);
+  const repository = inside.atTop();
   const absolute = (name: string) => resolve(repository.cwd, name);
   const [suspect, untracked] = [new Set<string>(), new Set<string>()];
   for (const line of repository.list(["ls-files", "-z", "-v", "-c", "-m", "-o", "--exclude-standard"])) {
@@ -33,18 +33,18 @@ export async function readWorkTree(
   const submodules = editedSubmodules(repository);
   return withScratch((scratch) => {
     const index = scratchIndex(repository, scratch);
-    index(["update-index", "-z", "--index-info"], repository.ask(["ls-files", "-z", "--stage"]));
+    index.ask(["update-index", "-z", "--index-info"], repository.ask(["ls-files", "-z", "--stage"]));
     // In this order, as a file that has become a folder must go before what is in the folder comes.
-    index(
+    index.ask(
       ["update-index", "-z", "--add", "--remove", "--replace", "--info-only", "--stdin"],
       [...suspect, ...untracked],
     );
     const head = repository.head();
-    const differing = head ? index(["diff-index", "-z", "--cached", "--name-only", head]).toString().split("\0") : [];
+    const differing = head ? index.list(["diff-index", "-z", "--cached", "--name-only", head]) : [];
     return {
-      id: submodules.length > 0 ? null : index(["write-tree", "--missing-ok"]).toString().trim(),
+      id: submodules.length > 0 ? null : index.ask(["write-tree", "--missing-ok"]).toString().trim(),
       untracked: [...untracked].map(absolute),
-      changed: [...differing.filter((name) => name && !untracked.has(name)), ...submodules].map(absolute),
+      changed: [...differing.filter((name) => !untracked.has(name)), ...submodules].map(absolute),
     };
   });
 }

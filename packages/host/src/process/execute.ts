@@ -1,10 +1,10 @@
-import { type ChildProcess, spawnSync } from "node:child_process";
+import type { ChildProcess } from "node:child_process";
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { constants } from "node:os";
-import { setTimeout as sleep } from "node:timers/promises";
 import { exitCodeKind } from "@evidence/core/internal";
 import type { Env } from "../tree";
 import type { Duration } from "./duration";
+import { endGroup, HAS_GROUPS, killGroup } from "./group";
 
 export interface Execution {
   cwd: string;
@@ -129,46 +129,3 @@ function within<T>(ms: number, work: Promise<T>, signal?: AbortSignal): Promise<
     work.then(settle, giveUp);
   });
 }
-
-/** Between SIGTERM and SIGKILL. */
-const GRACE_MS = 2000;
-
-const HAS_GROUPS = process.platform !== "win32";
-
-const POLL_MS = 20;
-
-/** Whether the group still had a process to take the signal. */
-function signalGroup(leader: number, signal: NodeJS.Signals | 0): boolean {
-  try {
-    return process.kill(-leader, signal);
-  } catch {
-    return false;
-  }
-}
-
-function killGroup(leader: number): void {
-  if (HAS_GROUPS) signalGroup(leader, "SIGKILL");
-  else spawnSync("taskkill", ["/pid", String(leader), "/t", "/f"], { windowsHide: true });
-}
-
-/** Asks every process of the group to end, and kills those that do not. The leader may be long gone. */
-async function endGroup(leader: number): Promise<void> {
-  if (HAS_GROUPS && signalGroup(leader, "SIGTERM") && !(await emptiesWithin(leader, GRACE_MS))) {
-    killGroup(leader);
-    await emptiesWithin(leader, 10 * POLL_MS);
-  }
-}
-
-async function emptiesWithin(leader: number, ms: number): Promise<boolean> {
-  const deadline = performance.now() + ms;
-  while (signalGroup(leader, 0)) {
-    if (performance.now() > deadline) return false;
-    await sleep(POLL_MS);
-  }
-  return true;
-}
-
-const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
-
-/** The words as they would be typed into a POSIX shell. */
-export const shellWords = (words: readonly string[]): string => words.map(quoted).join(" ");

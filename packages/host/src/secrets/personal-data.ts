@@ -1,4 +1,5 @@
 // Finds payment cards, IBANs and US social security numbers, each by its shape and by what can be checked of it.
+import { sum } from "@evidence/core/internal";
 import type { Sensitive } from "./find";
 
 const digitsOf = (value: string) => value.replace(/[ -]/g, "");
@@ -11,7 +12,7 @@ function isCard(value: string): boolean {
   const digits = digitsOf(value);
   if (!ISSUED.test(digits)) return false;
   const weighted = [...digits].reverse().map((digit, index) => Number(digit) * (index % 2 ? 2 : 1));
-  return weighted.reduce((sum, n) => sum + (n > 9 ? n - 9 : n), 0) % 10 === 0;
+  return sum(weighted.map((n) => (n > 9 ? n - 9 : n))) % 10 === 0;
 }
 
 /** The countries whose IBANs have each length. */

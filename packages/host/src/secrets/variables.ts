@@ -1,5 +1,7 @@
 // The secrets in the environment, and where a text has one: whole, encoded or cut short.
+
 import { existsSync } from "node:fs";
+import { spelledOut } from "@evidence/core/internal";
 import type { Env } from "../tree";
 import type { Span } from "./find";
 
@@ -45,8 +47,7 @@ export function secretValues(env: Env, more: readonly string[]): string[] {
   return [...new Set(parts)].filter((part) => part.length >= SHORTEST_SECRET && !isPlainWord(part));
 }
 
-const escaped = (text: string) =>
-  text.replace(/[^\w]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+const escaped = (text: string) => text.replace(/\W/g, spelledOut);
 
 /** Any way of writing a sign or an accented letter: in a URL, in XML, in a string of JSON or of code, or as UTF-8's bytes. */
 const ENCODED = String.raw`(?:%[\dA-Fa-f]{2}){1,4}|&#?\w{2,8};|\\{1,2}(?:u[\dA-Fa-f]{4}|[^\dA-Z])|\+|[\x80-\xff]{2,4}`;

@@ -4,7 +4,7 @@ import { isUtf8 } from "node:buffer";
 import { lstatSync, readFileSync, readlinkSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Change, decodeLossy, encodingOf, UsageError } from "@evidence/core/internal";
-import type { Repository } from "@evidence/host";
+import { blobReader, CommitFiles, filesBetween, onDisk, type Repository } from "@evidence/host";
 import { MAX_SEARCHED_BYTES } from "../limits";
 
 export interface ChangedText {
@@ -25,51 +25,24 @@ type Content = Buffer | "too large" | undefined;
 /** From the change's base to the work tree. */
 export function textsOfChange({ base, files }: Change, repository: Repository): ChangedText[] {
   if (base === null) throw new UsageError("it needs the change from git, and not from a patch");
-  const olds = blobs(
-    files.map(({ path, old_path = path }) => `${base}:./${old_path}`),
-    repository,
-  );
-  return files.map(({ path, old_path = path, status }, index) => {
-    const before = status === "added" ? undefined : (olds[index] ?? Buffer.of());
-    return textsOf(path, old_path, before, status === "deleted" ? undefined : onDisk(resolve(repository.cwd, path)));
+  const oldPaths = files.map(({ path, old_path = path }) => old_path);
+  const read = new CommitFiles(repository, base).reader(oldPaths, MAX_SEARCHED_BYTES);
+  return files.map(({ path, old_path = path, status }) => {
+    const before = status === "added" ? undefined : (read(old_path) ?? "too large");
+    return textsOf(path, old_path, before, status === "deleted" ? undefined : contentAt(resolve(repository.cwd, path)));
   });
 }
 
 export function textsBetween(start: string, end: string, repository: Repository): ChangedText[] {
-  const listing = repository.ask([
-    "diff-tree",
-    "-r",
-    "-z",
-    "--name-status",
-    "--find-renames",
-    "--relative",
-    start,
-    end,
-  ]);
-  const files = [...listing.toString().matchAll(/(?:R\d+\0([^\0]+)|[A-Z])\0([^\0]+)\0/g)].map(
-    ([, oldPath, path = ""]) => ({ path, oldPath: oldPath ?? path }),
-  );
-  const both = blobs(
-    files.flatMap(({ path, oldPath }) => [`${start}:./${oldPath}`, `${end}:./${path}`]),
-    repository,
-  );
-  return files.map(({ path, oldPath }, index) => textsOf(path, oldPath, both[2 * index], both[2 * index + 1]));
+  const files = filesBetween(repository, start, end);
+  const ids = files.flatMap(({ oldId, id }) => [oldId ?? [], id ?? []].flat());
+  const read = blobReader(repository, ids, MAX_SEARCHED_BYTES);
+  const content = (id?: string): Content => (id === undefined ? undefined : (read(id) ?? "too large"));
+  return files.map(({ path, oldPath, oldId, id }) => textsOf(path, oldPath, content(oldId), content(id)));
 }
 
-function blobs(names: readonly string[], repository: Repository): Content[] {
-  if (names.some((name) => name.includes("\n"))) throw new UsageError("a file has a line break in its name");
-  const output = repository.ask(["cat-file", "--batch"], names.map((name) => `${name}\n`).join(""));
-  let at = 0;
-  return names.map(() => {
-    const start = output.indexOf("\n", at) + 1;
-    const [, type, size] = /^\w+ (\w+) (\d+)\n$/.exec(output.toString("utf8", at, start)) ?? [];
-    at = size === undefined ? start : start + Number(size) + 1;
-    if (type !== "blob") return undefined;
-    return Number(size) > MAX_SEARCHED_BYTES ? "too large" : output.subarray(start, at - 1);
-  });
-}
-
-function onDisk(path: string): Content {
+function contentAt(absolute: string): Content {
+  const path = onDisk(absolute);
   const stats = lstatSync(path);
   if (stats.isSymbolicLink()) return readlinkSync(path, "buffer");
   // A submodule has no text, and counts as binary.

@@ -33,7 +33,7 @@ export async function sinceTurnStart(start: TurnStart, tree: Tree, repository: R
   const filesBefore = read(start.files);
   const outputs = new Set(start.outputs.map((path) => resolve(tree.cwd, path)));
   const files = repository
-    .at(repository.top() ?? tree.cwd)
+    .atTop()
     .files()
     .filter((path) => !tree.isOurs(path) && !outputs.has(path));
   const filesNow = await snapshotOf([...filesBefore.keys(), ...files]);

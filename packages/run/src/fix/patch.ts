@@ -10,7 +10,7 @@ export function startPatch(files: Iterable<string>, repository: Repository, scra
   const top = repository.cwd;
   const index = scratchIndex(repository, scratch);
   const update = (how: string[], paths: string[]) =>
-    index(
+    index.ask(
       ["update-index", ...how, "-z", "--stdin"],
       paths.map((path) => pathFrom(top, path)),
     );
@@ -21,21 +21,21 @@ export function startPatch(files: Iterable<string>, repository: Repository, scra
     const links = entries.filter(({ stats }) => stats.isSymbolicLink()).map(({ path }) => path);
     update(["--add", "--replace"], links);
     const plain = entries.filter(({ stats }) => stats.isFile());
-    const names = Buffer.from(plain.map(({ path }) => `${quoted(pathFrom(top, path))}\n`).join(""));
-    const ids = index(["hash-object", "-w", "--no-filters", "--stdin-paths"], names).toString().split("\n");
+    const names = plain.map(({ path }) => `${quoted(pathFrom(top, path))}\n`).join("");
+    const ids = index.lines(["hash-object", "-w", "--no-filters", "--stdin-paths"], names);
     const lines = plain.map(
       ({ path, stats }, at) => `${stats.mode & 0o100 ? 100755 : 100644} ${ids[at]}\t${pathFrom(top, path)}`,
     );
-    index(["update-index", "--add", "--replace", "-z", "--index-info"], lines);
+    index.ask(["update-index", "--add", "--replace", "-z", "--index-info"], lines);
   }
 
   add([...files]);
-  const before = index(["write-tree"]).toString().trim();
+  const before = index.ask(["write-tree"]).toString().trim();
   return (changed: readonly string[]): Buffer => {
     const inside = changed.filter((path) => isInside(path, top));
     update(["--force-remove"], inside);
     add(inside);
-    return index(["diff-index", "--cached", "--patch", "--binary", "--find-renames", before, "--"]);
+    return index.ask(["diff-index", "--cached", "--patch", "--binary", "--find-renames", before, "--"]);
   };
 }
 

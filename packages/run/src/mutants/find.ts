@@ -61,10 +61,8 @@ export async function findMutants(change: Change, tests: Check, ran: FinishedChe
   for (const { path, edits } of written.toSorted((a, b) => byCodeUnit(a.path, b.path))) {
     const isTested = coverage?.has(path) ?? extensions?.includes(posix.extname(path).slice(1)) ?? true;
     const hasRun = coverage?.get(path)?.lines.covered !== 0;
-    const stats =
-      isTested && (hasRun || called.size > 0)
-        ? lstatSync(resolve(context.cwd, path), { throwIfNoEntry: false })
-        : undefined;
+    if (!isTested || (!hasRun && called.size === 0)) continue;
+    const stats = lstatSync(resolve(context.cwd, path), { throwIfNoEntry: false });
     if (!stats?.isFile()) continue;
     if (stats.size > MAX_PARSED_LENGTH) {
       found.generated.push(path);
@@ -137,17 +135,15 @@ function linesRun({ covered_lines = [], missed_lines = [] }: Partial<SourceCover
 
 /** Gives the shapes that the changed files of a file's language had at the base. */
 function shapeReader(changed: readonly ChangedFile[], context: CheckContext) {
-  const base = new CommitFiles(context.repository, context.base());
+  const oldPaths = changed.flatMap(({ path, old_path = path, status }) => (status === "added" ? [] : old_path));
+  const read = new CommitFiles(context.repository, context.base()).reader(oldPaths);
   const known = new Map<string | undefined, Promise<Set<string>>>();
   const familyOf = (path: string) => languageOf(path)?.family;
   return (own: string) =>
     getOrAdd(known, familyOf(own), async () => {
       const shapes = new Set<string>();
-      for (const { path, old_path = path, status } of changed) {
-        const bytes = status !== "added" && familyOf(path) === familyOf(own) && base.read(old_path);
-        for (const shape of (bytes && (await withSyntax(old_path, String(Buffer.from(bytes)), shapesOf))) || [])
-          shapes.add(shape);
-      }
+      for (const path of oldPaths.filter((path) => familyOf(path) === familyOf(own)))
+        for (const shape of (await withSyntax(path, String(read(path) ?? ""), shapesOf)) ?? []) shapes.add(shape);
       return shapes;
     });
 }

@@ -1,8 +1,9 @@
 // What has become of the files that `with_base` names.
-import { readFileSync } from "node:fs";
+
 import { posix, resolve } from "node:path";
 import { canonicalHash, decodeLossy, once } from "@evidence/core/internal";
-import { CommitFiles, idsOnDisk, pathFrom, selector } from "@evidence/host";
+import { CommitFiles, contentOf, idsOnDisk, pathFrom, selector } from "@evidence/host";
+import { mayHaveInlineTests } from "@evidence/source";
 import type { CheckContext } from "../check";
 import { compareImports } from "./imports";
 import { withOldInlineTests } from "./inline";
@@ -40,16 +41,17 @@ export async function rewritesSince(
   const isNamed = selector(globs);
   const files = new CommitFiles(repository, commit);
   const oldIds = new Map([...files.ids()].filter(([path]) => isNamed(path)));
-  const all = repository.at(repository.top() ?? cwd).files();
+  const all = repository.atTop().files();
   const paths = all.filter((path) => !context.isOurs(path)).map((path) => pathFrom(cwd, path));
   const ids = idsOnDisk(repository, [...new Set([...paths.filter(isNamed), ...oldIds.keys()])]);
-  const { mayHaveInlineTests } = await import("@evidence/source");
   const added = new Set([...ids.keys()].filter((path) => !oldIds.has(path) && !mayHaveInlineTests(path)));
   const unclaimed = new Set(added);
   const change = once(context.change);
   const renamed = async (path: string) => (await change()).files.find(({ old_path }) => old_path === path)?.path;
-  const oldText = (path: string) => decodeLossy(files.read(path) ?? new Uint8Array());
-  const newText = (path: string) => decodeLossy(readFileSync(resolve(cwd, path)));
+  const differing = [...oldIds].filter(([path, id]) => ids.get(path) !== id);
+  const readOld = files.reader(differing.map(([path]) => path));
+  const oldText = (path: string) => decodeLossy(readOld(path) ?? Buffer.of());
+  const newText = (path: string) => decodeLossy(contentOf(resolve(cwd, path)));
 
   async function movedTo(path: string, id: string): Promise<string | undefined> {
     if (unclaimed.size === 0) return undefined;
@@ -62,7 +64,7 @@ export async function rewritesSince(
 
   const rewritten: Rewritten[] = [];
   const moves = [];
-  for (const [path, id] of [...oldIds].filter(([path, id]) => ids.get(path) !== id)) {
+  for (const [path, id] of differing) {
     if (mayHaveInlineTests(path)) {
       const place = ids.has(path) ? path : await renamed(path);
       const inline = place && (await withOldInlineTests(place, oldText(path), newText(place)));

@@ -1,5 +1,5 @@
 // What approvals need to know of a service.
-import { valueAt } from "@evidence/core/internal";
+import { textAt, textIn } from "./client";
 
 export interface Person {
   name: string;
@@ -40,11 +40,18 @@ export interface Forge {
   isBot(person: Person): Promise<boolean>;
 }
 
-/** Empty if there is none. */
-export function textIn(answer: unknown, path: string): string {
-  const value = valueAt(answer, path);
-  return typeof value === "string" ? value : "";
-}
+/** @param fields where the service's answer has the request's author and head. */
+export const proposalOf = (
+  number: unknown,
+  isMerged: boolean,
+  fields: { author: string; head: string },
+  read: () => Promise<unknown>,
+): Proposal => ({
+  number: Number(number),
+  isMerged,
+  about: () =>
+    read().then((request) => ({ author: textAt(request, fields.author), head: textAt(request, fields.head) })),
+});
 
 /** Anyone who may write to the repository can edit another's comment. GitHub's times are in whole seconds. */
 export function faultOfEdit(comment: unknown): string | undefined {
