@@ -82,6 +82,30 @@ describe("the changed source", () => {
     expect(page.match(/hidden: it may be a secret/g)).toHaveLength(102);
   });
 
+  test("hides a hidden value where a finding or a mutant quotes it, and keeps the rest of what they say", async () => {
+    const region = { startLine: 2 };
+    const locations = [{ physicalLocation: { artifactLocation: { uri: "src/a.js" }, region } }];
+    const results = [{ ruleId: "B106", message: { text: "Possible hardcoded password: 'tulip42'" }, locations }];
+    const text = 'one();\nconnect({ password: "tulip42" });\nconst DB_PASSWORD = "daisy77";\n';
+    const location = { start: { line: 3, column: 21 }, end: { line: 3, column: 30 } };
+    const mutants = [{ id: "1", mutatorName: "StringLiteral", replacement: '""', status: "Survived", location }];
+    const cwd = project({
+      "p.yaml":
+        "policy: p\ngates: [{id: a, metric: findings.count, max: 0}, {id: b, metric: mutants.survived, max: 0}]",
+      "src/a.js": text,
+      "r/s.sarif": JSON.stringify({ version: "2.1.0", runs: [{ tool: { driver: { name: "Bandit" } }, results }] }),
+      "r/mutation.json": JSON.stringify({
+        schemaVersion: "1",
+        thresholds: { high: 80, low: 60 },
+        files: { "src/a.js": { language: "javascript", source: text, mutants } },
+      }),
+    });
+    const page = await pageOf(cwd);
+    expect(page).toMatch(/Possible hardcoded password: [^<]*\*\*\*/);
+    expect(page).toContain("No test notices if");
+    expect(page).not.toMatch(/tulip42|daisy77/);
+  });
+
   test("leaves out a secret's file, and shows code that only handles secrets", async () => {
     const hidden = [
       ".env",

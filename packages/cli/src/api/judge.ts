@@ -1,5 +1,4 @@
 // The pipeline, as the library offers it.
-
 import { resolve } from "node:path";
 import { type Judgement, refuseUnknownOptions, UsageError, type Verdict } from "@evidence/core/internal";
 import { isUrl } from "@evidence/core/node/internal";
@@ -61,21 +60,13 @@ export async function runChecks(options?: RunOptions): Promise<RunResult> {
 /** The page lists every test, so a judgement carries its run, under a key that JSON and copies leave out. */
 const RUN = Symbol("run");
 
-type Renderable = Judgement & { [RUN]?: Omit<Shown, "judgements"> };
+type Renderable = Judgement & { [RUN]?: Shown };
 
 function judgementsOf({ last }: Outcome): Renderable[] {
   if (!last) return [];
-  const { facts, context, pack, mask, components, source, pullRequestHead, surroundings } = last;
-  const value: Renderable[typeof RUN] = {
-    facts,
-    context,
-    mask,
-    components,
-    source,
-    pullRequestHead,
-    surroundings,
-    pack: pack && (isUrl(pack) ? pack : resolve(pack)),
-  };
+  const { pack } = last;
+  // The pack's files are closed by now, and the working directory may change.
+  const value: Shown = { ...last, files: undefined, pack: pack && (isUrl(pack) ? pack : resolve(pack)) };
   return last.judgements.map((judgement) => Object.defineProperty(judgement, RUN, { value }));
 }
 

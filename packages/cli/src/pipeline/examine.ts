@@ -9,9 +9,9 @@ import {
   withOwners,
 } from "@evidence/core/internal";
 import { pullRequestHead } from "@evidence/host";
-import type { Source } from "@evidence/report";
 import type { Part } from "./baseline/baseline";
 import { requireFinished } from "./inputs/read-run";
+import type { PageSource } from "./outputs/page-source";
 import { maskJudgement } from "./outputs/secrets";
 import { type Surroundings, surroundingsOf } from "./outputs/surroundings";
 import type { Plan } from "./plan";
@@ -28,7 +28,7 @@ export interface Judged extends Run {
   /** Those of the first policy that has any. */
   components?: Policy["components"];
   /** The changed source, which only the page asks for. */
-  source(): Promise<Source | undefined>;
+  source(): Promise<PageSource | undefined>;
   surroundings: Surroundings;
 }
 
