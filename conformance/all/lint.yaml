@@ -70,6 +70,12 @@ cases:
         gates:
           - {id: green, metric: totals.failed, max: 0}
     expect: {exit: 1, errors: [policy.component_cycle, policy.unknown_component, policy.report_claimed_twice], lines: [4, 5, 6]}
+  - id: lint-unknown-owner
+    tier: edge
+    pins: An owner that CODEOWNERS does not have is an error.
+    gates: [{metric: totals.failed, where: "'@pya' in test.owners", max: 0}]
+    beside: {CODEOWNERS: "/pay/ @pay"}
+    expect: {exit: 1, errors: [policy.unknown_owner]}
   - id: lint-component-without-files
     tier: edge
     pins: A component whose paths match no file is an error.

@@ -522,6 +522,11 @@ describe("lint", () => {
       [],
       "policy.unknown_component",
     ],
+    [
+      policy([{ ...GATES[0], unless: { metric: "diff.files", where: "source.component == 'wbe'", max: 0 } }]),
+      [],
+      "Did you mean `web`",
+    ],
     [policy([GATES[1], { ...GATES[0], id: "holds.web" }]), [], "policy.duplicate_gate"],
     [{ "a.checks.yaml": "checks: [{id: a, run: a, component: wbe}]" }, ["a.checks.yaml"], "Did you mean `web`"],
   ])("%j is refused", async (files, args, says) => {

@@ -85,3 +85,21 @@ test("`owners` serves `where`, by the base's file, and replays without one", asy
   expect(verified.stdout).toMatch(/gives the same events/);
   expect((await evidence(args, { cwd })).stdout).toContain("there is no CODEOWNERS file");
 });
+
+const findingsOf = (owner) => policy({ metric: "findings.count", where: `'${owner}' in finding.owners` });
+const judged = (cwd) => evidence(["verdict", "l.sarif", "--base", "HEAD"], { cwd });
+const OWNED = { CODEOWNERS: "/pay/ @payments\n", "pay/a.js": "", "l.sarif": sarif({ lint: [["x", "pay/a.js", 1]] }) };
+
+test("a misspelt owner, which would keep no finding, is refused at its place", async () => {
+  const cwd = repository({ ...OWNED, "evidence.policy.yaml": findingsOf("@paymnets") });
+  const says = expect.stringMatching(/yaml:1:\d+: error: .*@paymnets.*policy.unknown_owner.*Did you mean `@payments`/s);
+  expect(await evidence(["lint"], { cwd })).toMatchObject({ code: 1, stdout: says });
+  expect(await judged(cwd)).toMatchObject({ code: 2, stderr: says });
+});
+
+test("a change may bring an owner together with its gate", async () => {
+  const cwd = repository(OWNED);
+  writeFiles(cwd, { CODEOWNERS: "/pay/ @payments\n/web/ @web\n", "evidence.policy.yaml": findingsOf("@web") });
+  expect((await evidence(["lint"], { cwd })).code).toBe(0);
+  expect((await judged(cwd)).code).toBe(0);
+});

@@ -163,6 +163,7 @@ export {
 } from "./gates/exit-code";
 export type { KnownCatalog } from "./gates/kind";
 export { gateIdsOf } from "./gates/per-component";
+export { reportsReadBy } from "./gates/reports-read";
 export { thresholdsOf } from "./gates/threshold";
 export { type Catalogs, utcTime } from "./judge/arguments";
 export { type Context, changedLinesOf, changeFor, contextNeeds, newFailuresOf, requireUsable } from "./judge/context";
@@ -171,6 +172,7 @@ export { examine } from "./judge/examine";
 export { contradictedTest } from "./judge/kept-history";
 export * from "./judge/lint";
 export { claimedTwice, emptyComponents, matchesNothing } from "./judge/lint-components";
+export { unknownOwners } from "./judge/lint-names";
 export * from "./judge/measure";
 export { decidesOnExitCodes, ignoringMissingExitCode, lacksExitCode } from "./judge/missing-exit-code";
 export { type Coverage, type Overview, overviewOf } from "./judge/overview";

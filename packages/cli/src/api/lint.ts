@@ -1,13 +1,21 @@
 import { readdirSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { matchesNothing, type PolicyProblems, UsageError } from "@evidence/core/internal";
-import { defaultFile, readSchema, readWritten, slashed, spellingsOf } from "@evidence/host";
+import {
+  contextNeeds,
+  matchesNothing,
+  type PolicyProblems,
+  type Problem,
+  UsageError,
+  unknownOwners,
+} from "@evidence/core/internal";
+import { defaultFile, type Repository, readSchema, readWritten, slashed, spellingsOf } from "@evidence/host";
 import { lintCatalog, type ParsedPolicy, parsePolicy } from "@evidence/policy/internal";
 import { lintChecks } from "@evidence/run";
 import { POLICY_FILE } from "../options/table";
 import { listOf } from "../options/types";
 import { Components } from "../pipeline/components/components";
 import { thisMachine } from "../pipeline/machine";
+import { ownersInWorkTree } from "../pipeline/rules/owners";
 
 const CHECKS_NAME = /\.checks\.ya?ml$/;
 
@@ -36,24 +44,25 @@ export function lintFiles(named: readonly string[], catalogPath?: string): Polic
   const ofFiles = paths.map((source) => {
     const own = isChecks(source) ? undefined : parsed.get(source);
     const diagnostics = own
-      ? own.lint(catalog ?? undefined, withoutFiles(own).map(matchesNothing))
+      ? own.lint(catalog ?? undefined, problemsInProject(own))
       : lintChecks(readWritten(source, "the checks file"), source, names.length > 0 ? names : undefined);
     return { source, diagnostics };
   });
   return [...ofCatalog, ...ofFiles];
 }
 
-/** The components that match no file. A policy with the usual name has its paths from its own folder. */
-function withoutFiles({ policy, source }: ParsedPolicy): string[] {
-  if (!policy?.components) return [];
+/** Those that only the project's files show. A policy with the usual name has its paths from its own folder. */
+function problemsInProject({ policy, source }: ParsedPolicy): Problem[] {
+  if (!policy) return [];
   const { cwd, repository } = thisMachine();
   const root = spellingsOf(POLICY_FILE).includes(basename(source)) ? dirname(resolve(cwd, source)) : cwd;
-  const [project, components] = [repository.at(root), Components.of([policy], cwd, root)];
-  const top = project.top();
-  return (
-    components?.withoutFiles(
-      top ?? root,
-      top === undefined ? readdirSync(root, { recursive: true, encoding: "utf8" }).map(slashed) : project.names(),
-    ) ?? []
-  );
+  const project = repository.at(root);
+  const empty = Components.of([policy], cwd, root)?.withoutFiles(project.top() ?? root, filesOf(project)) ?? [];
+  const owners = contextNeeds(policy).has("owners") ? unknownOwners(policy, [ownersInWorkTree(project)]) : [];
+  return [...empty.map(matchesNothing), ...owners];
 }
+
+const filesOf = (project: Repository): string[] =>
+  project.top() === undefined
+    ? readdirSync(project.cwd, { recursive: true, encoding: "utf8" }).map(slashed)
+    : project.names();

@@ -1,5 +1,14 @@
 // Step 3. All that the run will be judged with. It comes before the run, so that a slip in a flag costs no time.
-import { type Change, contextNeeds, matchesNothing, type Owners, once } from "@evidence/core/internal";
+import {
+  type Change,
+  contextNeeds,
+  matchesNothing,
+  type Owners,
+  once,
+  type Policy,
+  type Problem,
+  unknownOwners,
+} from "@evidence/core/internal";
 import {
   type Base,
   type ChangeWithTexts,
@@ -14,13 +23,13 @@ import { Baselines } from "./baseline/baseline";
 import type { RunHistory } from "./baseline/history";
 import type { ResolvedChecks } from "./checks/checks";
 import { Components, type Monorepo } from "./components/components";
-import { readOwners } from "./components/owners";
 import { Checkout } from "./inputs/checkout";
 import { readBaseline } from "./inputs/read-run";
 import { withSyntax } from "./inputs/syntax";
 import { type Output, parseOutputs } from "./outputs/outputs";
 import type { Receipts } from "./outputs/receipts";
 import type { Plan } from "./plan";
+import { ownersInWorkTree, readOwners } from "./rules/owners";
 import { hasComponents, judgesChange } from "./rules/policies";
 import type { Run } from "./seal";
 
@@ -60,6 +69,9 @@ export async function resolve(plan: Plan): Promise<Resolved> {
   const base = plan.command === "run" && judgesChange(policies) ? plan.localBase : plan.base;
   // A name such as HEAD would move with a fixer's commits.
   if (options.fix) base();
+  const owners = once(() => readOwners(project, base, needs.has("owners")));
+  // The change may bring an owner together with the gate that names it.
+  if (needs.has("owners")) refuseUnknownOwners(plan, [owners(), ownersInWorkTree(project)]);
   const { diff, sign } = options;
   const patch = diff === undefined ? undefined : once(() => changeToJudge(project, diff));
   const isNamed = diff !== undefined || options.base !== undefined;
@@ -98,19 +110,29 @@ export async function resolve(plan: Plan): Promise<Resolved> {
     checkout,
     checks,
     monorepo,
-    owners: once(() => readOwners(project, base, needs.has("owners"))),
+    owners,
   };
 }
 
-function monorepoOf({ policies, rules, cwd }: Plan, project: Repository): Monorepo | undefined {
-  const components = Components.of(policies.valid, cwd, project.cwd, (problem) => policies.errorFor([problem]));
+/** The base's rules are not held to the work tree's files, or no change could rename what they name. */
+const hasOwnRules = ({ rules }: Plan) => !rules.held || rules.held.with().source === "work tree";
+
+function monorepoOf(plan: Plan, project: Repository): Monorepo | undefined {
+  const { policies, cwd } = plan;
+  const errorFor = (...problems: Problem[]) =>
+    policies.errorFor(({ components = {} }) => problems.filter(({ path }) => Object.hasOwn(components, path[1] ?? "")));
+  const components = Components.of(policies.valid, cwd, project.cwd, errorFor);
   if (!components) return undefined;
   // A job that only judges may have no checkout.
   const top = project.top();
   const gone = top === undefined ? [] : components.withoutFiles(top, project.names());
-  const areOwnRules = !rules.held || rules.held.with().source === "work tree";
-  if (gone.length > 0 && areOwnRules) throw policies.errorFor(gone.map(matchesNothing));
+  if (gone.length > 0 && hasOwnRules(plan)) throw errorFor(...gone.map(matchesNothing));
   return { components, gone };
+}
+
+function refuseUnknownOwners(plan: Plan, files: (Owners | undefined)[]): void {
+  const problemsOf = (policy: Policy) => unknownOwners(policy, files);
+  if (hasOwnRules(plan) && plan.policies.valid.flatMap(problemsOf).length > 0) throw plan.policies.errorFor(problemsOf);
 }
 
 /** With no `--history`, it is the repository's own. */

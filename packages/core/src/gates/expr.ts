@@ -50,7 +50,7 @@ export const EXPR_GATE: GateKind = {
   }),
 };
 
-function metricsIn(source: string | undefined): ASTNode[] {
+export function metricsIn(source: string | undefined): ASTNode[] {
   const expression = source?.includes("metric") ? compile(source, PACK_SCOPE) : undefined;
   return expression && !("kind" in expression) ? metricArguments(expression) : [];
 }

@@ -1,8 +1,9 @@
-// A misspelt component in a condition keeps nothing, and a gate on findings would pass for it.
-
+// A misspelt component or owner in a condition keeps nothing, and a gate on findings would pass for it.
 import type { ASTNode } from "@marcbachmann/cel-js";
 import type { Problem } from "../base/diagnostic";
 import type { Gate } from "../base/generated/policy";
+import type { Owners } from "../base/owners";
+import type { Policy } from "../base/policy";
 import { shown, under } from "../base/shape";
 import { didYouMean } from "../base/suggest";
 import { childrenOf, literalText } from "../cel/ast";
@@ -11,38 +12,41 @@ import { PACK_SCOPE, TEST_SCOPE } from "../cel/scopes";
 import { exceptionOf } from "../gates/unless";
 import { findMetric } from "../metrics/lookup";
 
-export function unknownComponentsIn(gate: Gate, names: readonly string[]): Problem[] {
-  const exception = exceptionOf(gate);
-  return [...inConditions(gate, names), ...(exception ? under(["unless"], inConditions(exception, names)) : [])];
-}
+const FIELDS = {
+  component: { code: "policy.unknown_component", lack: "there is no component" },
+  owners: { code: "policy.unknown_owner", lack: "CODEOWNERS has no owner" },
+} as const;
 
-function inConditions(gate: Gate, names: readonly string[]): Problem[] {
+/** The texts that a gate's conditions compare the field with, and that are not among its `names`. */
+export function unknownNamesIn(gate: Gate, field: keyof typeof FIELDS, names: readonly string[]): Problem[] {
+  const { code, lack } = FIELDS[field];
   const scopes = {
     where: findMetric(gate.metric ?? "", undefined)?.where ?? TEST_SCOPE,
     each: TEST_SCOPE,
     expr: PACK_SCOPE,
   };
-  return (["where", "each", "expr"] as const).flatMap((key) => {
+  const problems = (["where", "each", "expr"] as const).flatMap((key) => {
     const source = gate[key];
-    const expression = names.length > 0 && source?.includes("component") && compile(source, scopes[key]);
+    const expression = names.length > 0 && source?.includes(field) && compile(source, scopes[key]);
     if (!expression || "kind" in expression) return [];
     const compared = (node: ASTNode): ASTNode[] => {
       const sides = childrenOf(node);
-      const isOnComponent = sides.some((side) => expression.roles.get(side)?.endsWith(".component"));
-      if (!isOnComponent || !["==", "!=", "in"].includes(node.op)) return sides.flatMap(compared);
+      const isOnField = sides.some((side) => expression.roles.get(side)?.endsWith(`.${field}`));
+      if (!isOnField || !["==", "!=", "in"].includes(node.op)) return sides.flatMap(compared);
       return sides.flatMap((side) => (side.op === "list" ? side.args : [side]));
     };
     return compared(expression.ast).flatMap((node): Problem | [] => {
       const name = literalText(node);
       if (!name || names.includes(name)) return [];
-      const message = `there is no component ${shown(name)}`;
-      return {
-        code: "policy.unknown_component",
-        path: [key],
-        span: node.range,
-        message,
-        hint: didYouMean(name, names),
-      };
+      return { code, path: [key], span: node.range, message: `${lack} ${shown(name)}`, hint: didYouMean(name, names) };
     });
   });
+  const exception = exceptionOf(gate);
+  return exception ? [...problems, ...under(["unless"], unknownNamesIn(exception, field, names))] : problems;
+}
+
+/** The owners that a policy names and none of these CODEOWNERS files has. */
+export function unknownOwners({ gates }: Policy, files: readonly (Owners | undefined)[]): Problem[] {
+  const names = [...new Set(files.flatMap((file) => file?.rules ?? []).flatMap(({ owners }) => owners))];
+  return gates.flatMap((gate, index) => under(["gates", index], unknownNamesIn(gate, "owners", names)));
 }

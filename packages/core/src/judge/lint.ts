@@ -7,8 +7,8 @@ import type { KnownCatalog } from "../gates/kind";
 import { gateProblems } from "../gates/kinds";
 import { perProblems } from "../gates/per-component";
 import { contradictions, thresholdsOf } from "../gates/threshold";
-import { unknownComponentsIn } from "./lint-component-names";
 import { componentProblems, madeTwice } from "./lint-components";
+import { unknownNamesIn } from "./lint-names";
 import { unmetRequirement } from "./requires";
 import { waiverProblems } from "./waivers";
 
@@ -39,7 +39,9 @@ export function checkPolicy(document: unknown, catalog: KnownCatalog): Problem[]
     ...duplicates(gates),
     ...componentProblems(components),
     ...madeTwice(gates, components),
-    ...gates.flatMap(([index, gate]) => under(["gates", index], unknownComponentsIn(gate, Object.keys(components)))),
+    ...gates.flatMap(([index, gate]) =>
+      under(["gates", index], unknownNamesIn(gate, "component", Object.keys(components))),
+    ),
     ...gates.flatMap(([index, gate]) => under(["gates", index], perProblems(gate, "components" in document, catalog))),
     ...gates.flatMap(([index, gate]) => under(["gates", index], gateProblems(gate, catalog))),
     ...contradictions(

@@ -56,6 +56,7 @@ function coverage(unit: Unit, traits: MetricTraits, measure: (tally: Tally) => n
   return {
     ...traits,
     where: SOURCE_SCOPE,
+    report: "coverage",
     read(run, where) {
       const sources = requireCoverage(run);
       const kept = keptSources(where, sources, run);

@@ -59,6 +59,7 @@ function changedCoverage(
 ): Metric {
   return {
     where: SOURCE_SCOPE,
+    report: "coverage",
     needs: () => ["change", "lines"],
     ...traits,
     read(run, where) {

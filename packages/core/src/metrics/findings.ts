@@ -103,6 +103,7 @@ const findings = (description: string, read: Metric["read"], needs: ContextInput
   type: "count",
   description,
   where: FINDING_SCOPE,
+  report: "findings",
   needs: () => needs,
   read(run, where, tools) {
     // A tool that is new has simply found nothing in the baseline.

@@ -37,6 +37,8 @@ export interface MetricTraits extends Pick<CatalogMetric, "type" | "unit" | "des
 }
 
 export interface Metric extends MetricTraits {
+  /** The kind of report that it is read from, if that is not the tests'. */
+  report?: "coverage" | "findings" | "mutants";
   /** What it takes from the context. */
   needs?(): ContextInput[];
   /** Throws a `GateError` if the value cannot be had. */

@@ -52,6 +52,7 @@ const metric = (description: string, measure: (mutants: ByStatus, mutation: Muta
   type: "count",
   description,
   where: MUTANT_SCOPE,
+  report: "mutants",
   read(run, where) {
     const mutation = mutationOf(run);
     const kept = keptBy(where, MUTANT_SCOPE, viewer(run), mutation.mutants, run);

@@ -107,6 +107,7 @@ export const WEAKER_TEST_METRICS: Metrics = {
     type: "count",
     description: "Unchanged lines, in changed functions and those that they called, that only the baseline covered",
     where: SOURCE_SCOPE,
+    report: "coverage",
     needs: () => ["change", "baseline", "reach"],
     read: noLongerCovered,
   },

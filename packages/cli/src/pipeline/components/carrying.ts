@@ -1,11 +1,17 @@
 // Makes a run whole: each component has run, is carried, or is missing for a reason.
-import { checksCarried, firstFew, once, type PackFacts, partsOf, placeOf } from "@evidence/core/internal";
+import {
+  checksCarried,
+  firstFew,
+  once,
+  type PackFacts,
+  partsOf,
+  placeOf,
+  reportsReadBy,
+} from "@evidence/core/internal";
 import type { Checkout } from "../inputs/checkout";
 import type { Plan } from "../plan";
 import type { Complete, Monorepo, Reported } from "./components";
 import { asCarried, carriedFrom, coversReports, type Donor, type DonorSources, findDonor } from "./donor";
-
-const METRICS_OF: Record<string, RegExp> = { coverage: /cover/, findings: /findings\./, mutants: /mutants\./ };
 
 /** For one pass. */
 export class Carrying {
@@ -97,9 +103,7 @@ export class Carrying {
   /** Whether its loss could change a verdict. */
   private isJudged(kind: string): boolean {
     const gates = this.plan.policies.valid.flatMap((policy) => policy.gates);
-    return gates.some(
-      ({ metric, expr, unless }) => METRICS_OF[kind]?.test([metric, expr, unless?.metric].join()) ?? true,
-    );
+    return kind === "tests" || gates.some((gate) => reportsReadBy(gate).includes(kind));
   }
 
   /** With no `reports`, its results may be among those that no component claims. */

@@ -14,21 +14,32 @@ import {
 
 /** @param mayBeDeleted looks at the base even if the work tree has none. */
 export function readOwners(project: Repository, base: () => Base, mayBeDeleted: boolean): Owners | undefined {
-  const isGitLab = ciOf(project.env)?.provider === "gitlab";
-  const [top, paths] = [project.top() ?? project.cwd, codeOwnersPaths(isGitLab)];
-  const own = paths.map((path) => join(top, path)).find(isFile);
-  if (own === undefined && !mayBeDeleted) return undefined;
+  const own = ownersInWorkTree(project);
+  if (!own && !mayBeDeleted) return undefined;
   const { commit } = base();
-  const bytes = (commit !== null && firstAt(commit, paths, project)) || (own !== undefined && contentOf(own));
-  if (!bytes) return undefined;
-  const folder = pathFrom(top, project.cwd);
-  return { prefix: folder && `${folder}/`, rules: parseCodeOwners(decodeLossy(bytes), isGitLab) };
+  return (commit === null ? undefined : ownersAt(commit, project)) ?? own;
 }
 
-function firstAt(commit: string, paths: readonly string[], project: Repository): Uint8Array | undefined {
-  for (const path of paths) {
+export const ownersInWorkTree = (project: Repository): Owners | undefined =>
+  firstOwners(project, (path) => {
+    const file = join(project.top() ?? project.cwd, path);
+    return isFile(file) ? contentOf(file) : undefined;
+  });
+
+const ownersAt = (commit: string, project: Repository) =>
+  firstOwners(project, (path) => {
     const result = project.run(["cat-file", "blob", `${commit}:${path}`]);
-    if (result.ok) return result.stdout;
+    return result.ok ? result.stdout : undefined;
+  });
+
+/** @param read takes a path from the top. */
+function firstOwners(project: Repository, read: (path: string) => Uint8Array | undefined): Owners | undefined {
+  const isGitLab = ciOf(project.env)?.provider === "gitlab";
+  for (const path of codeOwnersPaths(isGitLab)) {
+    const bytes = read(path);
+    if (!bytes) continue;
+    const folder = pathFrom(project.top() ?? project.cwd, project.cwd);
+    return { prefix: folder && `${folder}/`, rules: parseCodeOwners(decodeLossy(bytes), isGitLab) };
   }
   return undefined;
 }

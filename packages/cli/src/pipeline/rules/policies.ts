@@ -40,8 +40,8 @@ export interface Policies {
   read(path: string, what: string): Uint8Array;
   /** Set if one could not be read. */
   unreadable?: UsageError;
-  /** For problems of components, each placed in the policy that has it. */
-  errorFor(problems: Problem[]): UsageError;
+  /** For problems that only the project's files show, each placed in its policy's text. */
+  errorFor(problemsOf: (policy: Policy) => Problem[]): UsageError;
   /** Lints the written ones against a run's catalog. Throws if any cannot be judged. */
   against(catalog: Catalog | null): Linted;
   /** The same, or the built-in policy. */
@@ -149,10 +149,10 @@ async function readPolicies(given: Choice["policies"], machine: Machine, commit?
     root: found === undefined || dirname(found) === "." ? undefined : dirname(found),
     read: readWritten,
     unreadable,
-    errorFor: (problems) =>
+    errorFor: (problemsOf) =>
       new PolicyUsageError(
         parsed.flatMap(({ source, policy, lint }) => {
-          const own = problems.filter(({ path }) => Object.hasOwn(policy?.components ?? {}, path[1] ?? ""));
+          const own = policy ? problemsOf(policy) : [];
           return own.length > 0 ? { source, diagnostics: lint(undefined, own).filter(isError) } : [];
         }),
       ),

@@ -19,6 +19,10 @@ export const LINT_CODES = {
     meaning: "`depends_on`, or a condition on `component`, names no component.",
     remedy: "Name a component of this policy.",
   },
+  "policy.unknown_owner": {
+    meaning: "A condition on `owners` names an owner that CODEOWNERS does not have.",
+    remedy: "Write the owner as CODEOWNERS does.",
+  },
   "policy.component_cycle": {
     meaning: "Components depend on each other.",
     remedy: "Make them one component with the paths of all, or remove one `depends_on`.",
