@@ -1,8 +1,9 @@
-import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { lintPolicy } from "@evidence/policy";
 import { describe, expect, test } from "vitest";
-import { BIN, evidence, PLAIN_ENV, ROOT, scratch, spawned, writeFiles } from "./support/cli";
+import { evidence, ROOT } from "./support/cli";
+import { blocksOf, firstUnprinted, runBlocks } from "./support/docs";
 
 const filesIn = (folder, pattern) =>
   readdirSync(join(ROOT, folder), { recursive: true })
@@ -11,53 +12,33 @@ const filesIn = (folder, pattern) =>
 const textOf = (path) => readFileSync(join(ROOT, path), "utf8");
 
 const PAGES = ["README.md", ...["docs", "decisions", "examples"].flatMap((folder) => filesIn(folder, /\.md$/))];
+const MANUAL = PAGES.filter((page) => [".", "docs"].includes(dirname(page)));
 
-const blocksOf = (page) =>
-  [...textOf(page).matchAll(/^(`{3,})(\w+)(?: title="(.+)")?\n([\s\S]*?)^\1$/gm)].map(
-    ([, , language, title, text]) => ({ language, title, text }),
+/** The links of a page that stay in the repository, each with its path from the top. */
+const linksOf = (page) =>
+  [...textOf(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)].map(([link, target, anchor]) => ({
+    link,
+    path: target ? join(dirname(page), target) : page,
+    anchor,
+  }));
+
+const anchorsOf = (page) =>
+  [...textOf(page).matchAll(/^#+ (.+)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
   );
-
-/** A copy of examples/, with the packages as a user who installed them would have them. */
-function workbench() {
-  const home = scratch();
-  const cwd = join(home, "examples");
-  cpSync(join(ROOT, "examples"), cwd, { recursive: true });
-  mkdirSync(join(home, "node_modules"));
-  symlinkSync(join(ROOT, "packages"), join(home, "node_modules/@evidence"));
-  symlinkSync(join(ROOT, "node_modules/zod"), join(home, "node_modules/zod"));
-  for (const [name, script] of Object.entries({
-    evidence: BIN,
-    "evidence-conformance": join(ROOT, "packages/conformance/dist/bin.js"),
-  })) {
-    writeFiles(home, {
-      [`bin/${name}`]: `#!/bin/sh\nexec node "${script}" "$@"\n`,
-    });
-    chmodSync(join(home, "bin", name), 0o755);
-  }
-  const git = Object.fromEntries(
-    ["AUTHOR", "COMMITTER"].flatMap((role) => [
-      [`GIT_${role}_NAME`, "docs"],
-      [`GIT_${role}_EMAIL`, "docs@example.com"],
-    ]),
-  );
-  return { cwd, env: { ...git, PATH: join(home, "bin") + delimiter + PLAIN_ENV.PATH } };
-}
-
-function scriptOf({ language, title, text }) {
-  if (title) return `mkdir -p "$(dirname '${title}')"\ncat > '${title}' <<'END_OF_BLOCK'\n${text}END_OF_BLOCK\n`;
-  if (language !== "sh") return "";
-  return text.replace(/^(.*?)\s+# exits (\d+)$/gm, "$1 && code=0 || code=$?; test $code = $2");
-}
-
-const hasCommands = (page) => blocksOf(page).some(({ language }) => language === "sh");
-
-test.each(PAGES.filter(hasCommands))("the commands of %s run", async (page) => {
-  const { code, stdout, stderr } = await spawned("bash", ["-exc", blocksOf(page).map(scriptOf).join("")], workbench());
-  expect(code, `${stdout.slice(-2000)}\n${stderr.slice(-2000)}`).toBe(0);
-});
 
 describe.each(PAGES)("%s", (page) => {
-  const blocks = blocksOf(page);
+  const blocks = blocksOf(textOf(page));
+
+  if (blocks.some(({ language }) => language === "sh"))
+    test("its commands run, and print what it shows", async () => {
+      // The README has the two commands that everyone starts with.
+      for (const output of await runBlocks(blocks, { built: page === "README.md" }))
+        expect.soft(firstUnprinted(output), output.printed.slice(-4000)).toBeUndefined();
+    });
 
   test("its policies are sound, and its links lead somewhere", () => {
     const policies = blocks.filter(
@@ -67,20 +48,19 @@ describe.each(PAGES)("%s", (page) => {
       policies.flatMap(({ text }) => lintPolicy(text)).filter(({ code }) => code !== "policy.catalog_needed"),
     ).toEqual([]);
 
-    const links = [...textOf(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)];
-    const anchorsOf = (path) =>
-      [...textOf(path).matchAll(/^#+ (.+)/gm)].map(([, heading]) =>
-        heading
-          .toLowerCase()
-          .replace(/[^\w -]/g, "")
-          .replaceAll(" ", "-"),
-      );
-    const broken = links.filter(([, target, anchor]) => {
-      const path = target ? join(dirname(page), target) : page;
-      return !existsSync(join(ROOT, path)) || (anchor && !anchorsOf(path).includes(anchor));
-    });
-    expect(broken.map(([link]) => link)).toEqual([]);
+    const broken = linksOf(page).filter(
+      ({ path, anchor }) => !existsSync(join(ROOT, path)) || (anchor && !anchorsOf(path).includes(anchor)),
+    );
+    expect(broken.map(({ link }) => link)).toEqual([]);
   });
+});
+
+test("shown output must have been printed, whole lines and in order", () => {
+  const printed = "2 tests in 1.5 s: 2 passed\nBaseline: 40fcc68\n\nPASS\n";
+  expect(firstUnprinted({ shown: "2 tests in 80 ms: …\n…\nPASS\n", printed })).toBeUndefined();
+  expect(firstUnprinted({ shown: "3 tests in 1.5 s: …\n", printed })).toBe("3 tests in 1.5 s: …");
+  expect(firstUnprinted({ shown: "Baseline\n", printed })).toBe("Baseline");
+  expect(firstUnprinted({ shown: "PASS\nBaseline: 56adb5d\n", printed })).toBe("Baseline: 56adb5d");
 });
 
 test("every policy in examples/, and our own, is sound", async () => {
@@ -93,6 +73,21 @@ test("every policy in examples/, and our own, is sound", async () => {
   expect(JSON.parse(stdout).flatMap(({ diagnostics }) => diagnostics)).toEqual([]);
 });
 
-test("the README lists every page of the docs", () => {
-  expect(filesIn("docs", /\.md$/).filter((page) => !textOf("README.md").includes(`(${page})`))).toEqual([]);
+test("every page of the docs is listed, in the README or in the reference's index", () => {
+  const listed = ["README.md", "docs/reference/README.md"].flatMap(linksOf).map(({ path }) => path);
+  expect(filesIn("docs", /\.md$/).filter((page) => !listed.includes(page))).toEqual([]);
+});
+
+describe("the manual", () => {
+  test("can be read in half an hour", () => {
+    const words = MANUAL.flatMap((page) => textOf(page).trim().split(/\s+/));
+    expect(words.length).toBeLessThan(9000);
+  });
+
+  test("has no example that is left untested here, but for npm's commands and a comment on a pull request", () => {
+    const untested = MANUAL.flatMap((page) => blocksOf(textOf(page)))
+      .filter(({ language, mark }) => language !== "sh" && !mark)
+      .flatMap(({ text }) => text.trim().split("\n"));
+    expect(untested.filter((line) => !/^(npm|\/evidence) /.test(line))).toEqual([]);
+  });
 });
