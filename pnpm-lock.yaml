@@ -422,6 +422,9 @@ importers:
       saxes:
         specifier: ^6.0.0
         version: 6.0.0
+      workerpool:
+        specifier: ^10.0.3
+        version: 10.0.3
     devDependencies:
       '@evidence/core':
         specifier: workspace:*
@@ -3233,6 +3236,9 @@ packages:
     engines: {node: '>=8'}
     hasBin: true
 
+  workerpool@10.0.3:
+    resolution: {integrity: sha512-6z2Iis68Wqth93/G/wJP9u+R3O+d2XTlgWChGCwuT1qLbBsOYueGRZuJ++v3mtDP5KjYdy+WzvWC+VWETSVXJA==}
+
   workerpool@9.3.4:
     resolution: {integrity: sha512-TmPRQYYSAnnDiEB0P/Ytip7bFGvqnSU6I2BcuSw7Hx+JSg/DsUi5ebYfc8GYaSdpuvOcEs6dXxPurOYpe9QFwg==}
 
@@ -5694,6 +5700,8 @@ snapshots:
     dependencies:
       siginfo: 2.0.0
       stackback: 0.0.2
+
+  workerpool@10.0.3: {}
 
   workerpool@9.3.4: {}
 

@@ -6,9 +6,9 @@ import { type BuildOptions, build, type Plugin } from "esbuild";
 import { grammarLicenses, thirdPartyLicenses } from "./licenses";
 
 const LARGE =
-  /^(@marcbachmann\/cel-js|@secretlint\/[\w-]+|@babel\/parser|sucrase|enhanced-resolve|get-tsconfig|jsonc-parser|smol-toml|re2js|yaml|js-yaml|fflate|execa|picomatch|unbash|modern-tar|web-tree-sitter|ajv(\/dist\/2020)?)$|\.validator\.js$/;
+  /^(@marcbachmann\/cel-js|@secretlint\/[\w-]+|@babel\/parser|sucrase|enhanced-resolve|get-tsconfig|jsonc-parser|smol-toml|re2js|yaml|js-yaml|fflate|execa|picomatch|unbash|modern-tar|web-tree-sitter|workerpool|ajv(\/dist\/2020)?)$|\.validator\.js$/;
 
-const LARGE_IN_NODE = /^node:(child_process|zlib)$/;
+const LARGE_IN_NODE = /^node:(child_process|zlib|v8)$/;
 
 const OPTIONS = {
   bundle: true,
@@ -74,7 +74,13 @@ const apart: Plugin = {
 rmSync("dist/lib", { recursive: true, force: true });
 const command = await build({
   ...OPTIONS,
-  entryPoints: ["src/bin.ts", "src/main.ts", "src/hook-main.ts"],
+  entryPoints: {
+    bin: "src/bin.ts",
+    main: "src/main.ts",
+    "hook-main": "src/hook-main.ts",
+    // The library starts it too.
+    reader: "../import/src/threads/worker.ts",
+  },
   outdir: "dist",
   outExtension: { ".js": ".cjs" },
   supported: { "dynamic-import": false },

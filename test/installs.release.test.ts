@@ -1,5 +1,5 @@
 // Each way to install, outside the checkout and with nothing but Node and npm.
-import { cpSync, existsSync, lstatSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { appendFileSync, cpSync, existsSync, lstatSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { runInNewContext } from "node:vm";
@@ -21,8 +21,10 @@ function bareEnv() {
     (folder) => !/node_modules/.test(folder) && existsSync(folder),
   );
   for (const folder of folders) {
-    for (const name of readdirSync(folder))
-      if (linked.size < linked.add(name).size) symlinkSync(join(folder, name), join(bin, name));
+    for (const name of readdirSync(folder).filter((name) => !linked.has(name))) {
+      linked.add(name);
+      symlinkSync(join(folder, name), join(bin, name));
+    }
   }
   const scripted = Object.keys(PLAIN_ENV).filter((name) =>
     /^(npm_(?!config_(registry|cache)$)|pnpm_|PNPM_|NODE_PATH$)/.test(name),
@@ -65,12 +67,44 @@ const ONLY_A_COMMENT = {
   "lines.yaml": "{policy: lines, gates: [{id: covered, metric: diff.uncovered_lines, max: 0}]}",
 };
 
+const ON_THREADS = { EVIDENCE_THREADS: "2", NODE_DEBUG: "evidence" };
+
+/** The two commands, on a change whose new line has no test, and then has one. */
+async function expectGatedProject(bin) {
+  const tests =
+    'import { equal } from "node:assert";\nimport { test } from "node:test";\nimport * as fares from "./fares.js";\n';
+  const cwd = scratch({
+    "package.json": '{"type": "module", "scripts": {"test": "node --test"}}',
+    "fares.js": "export const fare = (km) => km * 2;\n",
+    "fares.test.js": `${tests}test("fare", () => equal(fares.fare(3), 6));\n`,
+  });
+  const options = { cwd, env: bareEnv() };
+  const commit = "git add -A && git -c user.name=test -c user.email=test@example.com commit -qm work";
+  await output(
+    "sh",
+    ["-c", `git init -qb main && ${commit} && "$0" init --pull-request && ${commit} && git switch -qc tip`, bin],
+    options,
+  );
+  appendFileSync(
+    join(cwd, "fares.js"),
+    "export function tip(fare) {\n  const share = fare / 10;\n  return share + 1;\n}\n",
+  );
+  const untested = await spawned(bin, ["run", "--base", "main"], options);
+  expect([untested.code, untested.stdout]).toEqual([1, expect.stringContaining("fares.js:3")]);
+  appendFileSync(join(cwd, "fares.test.js"), 'test("tip", () => equal(fares.tip(20), 3));\n');
+  await output(bin, ["run", "--base", "main"], options);
+}
+
 async function expectWorkingCli(bin, home) {
   const options = { cwd: scratch(), env: bareEnv() };
   cpSync(join(ROOT, "examples"), options.cwd, { recursive: true });
   await output(bin, ["verdict", "reports/"], options);
   expect(JSON.parse(readFileSync(join(options.cwd, "default.verdict.json"), "utf8")).result).toBe("pass");
-  expect((await spawned(bin, ["verdict", "failing-reports/"], options)).code).toBe(1);
+  const failing = await spawned(bin, ["verdict", "failing-reports/"], {
+    ...options,
+    env: { ...options.env, ...ON_THREADS },
+  });
+  expect([failing.code, failing.stderr]).toEqual([1, expect.stringContaining("a thread read")]);
   await output(bin, ["verdict", "checkout.evidence", "-p", "release.policy.yaml", "--report", "html=a.html"], options);
   writeFiles(options.cwd, ONLY_A_COMMENT);
   await output(bin, ["verdict", "lcov.info", "--diff", "a.diff", "-p", "lines.yaml"], options);
@@ -84,6 +118,9 @@ async function expectLibrary(name, cwd) {
   const judging = `import { verdict } from "${name}";
     console.log((await verdict("lcov.info", { diff: "a.diff", policy: "lines.yaml" }))[0].result)`;
   expect(await node(judging, writeFiles(cwd, ONLY_A_COMMENT))).toMatch(/^pass/);
+  const reading = `import { verdict } from "${name}"; await verdict(${JSON.stringify(join(ROOT, "examples/reports"))})`;
+  const { stderr } = await spawned("node", ["--input-type=module", "-e", reading], { cwd, env: ON_THREADS });
+  expect(stderr).toContain("a thread read");
   await typeCheck(cwd, {
     "use.ts": `import { type Verdict, verdict } from "${name}";
       export const all: Verdict[] = await verdict("a.evidence", { policies: [{ content: "" }] });`,
@@ -96,6 +133,7 @@ describe("tarballs", () => {
     const home = join(dir, "node_modules/@evidence/cli");
     expect(readdirSync(join(dir, "node_modules")).filter((name) => !name.startsWith("."))).toEqual(["@evidence"]);
     await expectWorkingCli(bin("evidence"), home);
+    await expectGatedProject(bin("evidence"));
     await expectLibrary("@evidence/cli", dir);
     expect(readFileSync(join(home, "dist/THIRD-PARTY-LICENSES.txt"), "utf8")).toMatch(
       /^yaml [\d.]+ \(ISC\)\n\nCopyright/m,
@@ -184,6 +222,7 @@ describe("the repository's URL", () => {
     const home = join(prefix, "lib/node_modules/evidence");
     expect(lstatSync(home).isDirectory()).toBe(true);
     await expectWorkingCli(join(prefix, "bin/evidence"), home);
+    await expectGatedProject(join(prefix, "bin/evidence"));
     // No lock file tells `init --ci` where a global install came from.
     expect(readFileSync(join(home, "packages/cli/dist/installed-from.txt"), "utf8")).toMatch(/^git\+.*#[0-9a-f]{40}$/);
   });

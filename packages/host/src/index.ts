@@ -59,7 +59,7 @@ export { CommandLog, Echo, excerptOf, KeptOutput, type Say } from "./process/out
 export { shellWords } from "./process/shell-words";
 export { mayHoldSecret } from "./secrets/files";
 export { findSecrets } from "./secrets/find";
-export { maskerFor } from "./secrets/mask";
+export { maskerFor, maskerOf } from "./secrets/mask";
 export { findPersonalData } from "./secrets/personal-data";
 export { withoutSensitive } from "./secrets/source";
 export type { Env, Tree } from "./tree";

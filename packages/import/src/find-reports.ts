@@ -36,7 +36,7 @@ export async function findReports(dir: string): Promise<FoundReport[]> {
     if (candidate.passedOver || !mayBeReport(candidate.path)) continue;
     const file = await readFile(candidate, { cwd, keepsOutput: false, mergesRetries: false }).catch(orNothing);
     if (typeof file !== "object") continue;
-    const path = file.allure ? dirname(file.path) : file.path;
+    const path = file.report.allure ? dirname(candidate.path) : candidate.path;
     found.set(path, { path, format: file.format.id, formatName: file.format.name, kind: file.format.kind });
   }
   return [...found.values()];

@@ -4,8 +4,6 @@ import {
   byCodeUnit,
   type Change,
   type CheckRecord,
-  CONTRACT,
-  EVALUATOR,
   getOrAdd,
   type Mask,
   maskStrings,
@@ -13,20 +11,14 @@ import {
   type Policy,
   type Run,
   type StoredComponents,
+  shown,
   UsageError,
 } from "@evidence/core/internal";
 import { fileIdentity } from "@evidence/core/node/internal";
-import { ciOf, type Env, parseGlob, SourcePaths } from "@evidence/host";
-import {
-  type Entry,
-  failureIndexOf,
-  failureRowsOf,
-  refuseOverwriting,
-  totalsOf,
-  writeSealed,
-} from "@evidence/pack/internal";
+import { parseGlob, SourcePaths } from "@evidence/host";
+import { refuseOverwriting, writeSealed } from "@evidence/pack/internal";
 import { uniteAttempts } from "./attempts";
-import { distinctReports, hashOfHashes, withoutRepeats } from "./distinct-reports";
+import { distinctReports, withoutRepeats } from "./distinct-reports";
 import { type ExitCode, parseExitCode } from "./inputs/exit-codes";
 import { refuseOtherPacks } from "./inputs/other-packs";
 import { fileOf, pathBelowInput } from "./inputs/search";
@@ -34,22 +26,15 @@ import type { ReadReport, ReportFile, ReportOwner } from "./read-file";
 import { type PassedOver, readInputs } from "./read-inputs";
 import { type RanCheck, recordChecks } from "./run/checks";
 import { type Contents, entriesOf, factsOf } from "./run/contents";
-import { type Times, timesOf } from "./run/times";
+import { additionsOf, contentsOf, type ManifestOptions } from "./run/manifest";
 import { SourceFiles } from "./source-files";
 import { type ImportSummary, summariseReport, warningsOf } from "./summary";
-import { gatherTests } from "./tests/gather";
 import { Room } from "./tests/room";
 
-export interface ImportOptions {
+export interface ImportOptions extends ManifestOptions {
   cwd?: string;
-  env?: Env;
   /** Hides secrets in all that the run keeps. */
   mask?: Mask;
-  /** By default, derived from the reports' bytes. */
-  runId?: string;
-  title?: string;
-  /** `merge` makes tests of one suite and name the attempts of one test. */
-  retries?: "separate" | "merge";
   exclude?: readonly string[];
   /** A pattern such as `{os}/{shard}`, for the start of each test report's path below its input. */
   label?: string;
@@ -58,21 +43,12 @@ export interface ImportOptions {
   stripPrefix?: readonly string[];
   /** Of the runner that wrote every report. */
   exitCode?: number | string;
-  attach?: readonly string[];
-  /** The path of a catalog to snapshot. */
-  catalog?: string;
-  /** Values as they were typed, by name. */
-  metrics?: Readonly<Record<string, string>>;
   /** False saves the memory of the tests' captured output, when no pack will be written. */
   keepOutput?: boolean;
   /** For a pack that will be judged with those of the other shards. */
   mayBeOneShard?: boolean;
   /** The component of the report at a path from `cwd`. `declared` is that of the check which wrote it. */
   ownerOf?(path: string, declared?: string): ReportOwner | undefined;
-  /** More files for the pack, by their path from its root. */
-  files?: readonly Entry[];
-  /** In place of those that the reports give. */
-  times?: Times;
 }
 
 export interface ImportedRun {
@@ -95,7 +71,11 @@ export async function importReports(inputs: readonly string[], options: ImportOp
   const { cwd = process.cwd(), exclude, mayBeOneShard } = options;
   const exitCode = options.exitCode === undefined ? undefined : parseExitCode(String(options.exitCode), "--exit-code");
   return importRun([], options, (onReport) =>
-    readInputs(inputs, { cwd, exclude, exitCode, mayBeOneShard, onReport }, { ...readingOf(options), cwd }),
+    readInputs(
+      inputs,
+      { cwd, exclude, exitCode, mayBeOneShard, onReport, threads: threadsIn(options) },
+      { ...readingOf(options), cwd },
+    ),
   );
 }
 
@@ -111,7 +91,7 @@ export function reportReader(options: ImportOptions): ReportReader {
   return async (input, { cwd, runnerFailed = false, isLeftOver }) => {
     const { files, passedOver } = await readInputs(
       [input],
-      { cwd, exclude: options.exclude, isLeftOver, runnerFailed, mayBeOneShard: true },
+      { cwd, exclude: options.exclude, isLeftOver, runnerFailed, mayBeOneShard: true, threads: threadsIn(options) },
       { ...reading, cwd },
     );
     // A test names the report that it was in, which must not depend on the pattern that found it.
@@ -140,6 +120,13 @@ const readingOf = ({ keepOutput = true, retries, mask }: ImportOptions) => ({
   mergesRetries: retries === "merge",
   room: new Room(),
 });
+
+function threadsIn({ env = process.env }: ImportOptions): number | undefined {
+  const given = env.EVIDENCE_THREADS?.trim();
+  if (!given) return undefined;
+  if (/^[1-9]\d?$/.test(given)) return Number(given) - 1;
+  throw new UsageError(`EVIDENCE_THREADS must be from 1 to 99, and is ${shown(given)}`, "Correct it, or unset it.");
+}
 
 type Read = (
   onReport: (file: ReportFile) => void,
@@ -206,60 +193,4 @@ function kindsByComponent(reports: readonly ReadReport[]): Map<string, Set<strin
   for (const { component, format } of reports)
     if (component) getOrAdd(kinds, component, () => new Set()).add(format.kind);
   return kinds;
-}
-
-type Additions = Pick<Contents, "snapshot" | "extras"> & { metrics: Run["metrics"] };
-
-/** Before the reports, so that a slip in a flag costs no time; and each loaded only if it is asked for. */
-async function additionsOf(
-  { catalog, metrics = {}, attach = [], files = [] }: ImportOptions,
-  cwd: string,
-): Promise<Additions> {
-  const snapshot = catalog === undefined ? undefined : (await import("./run/catalog")).snapshotCatalog(catalog, cwd);
-  const attachments = attach.length > 0 ? (await import("./run/attachments")).attachmentEntries(attach, cwd) : [];
-  return {
-    snapshot,
-    extras: [...attachments, ...files],
-    metrics:
-      Object.keys(metrics).length > 0
-        ? (await import("./run/metrics")).storedMetrics(metrics, snapshot?.catalog)
-        : undefined,
-  };
-}
-
-function contentsOf(reports: ReadReport[], { snapshot, extras, metrics }: Additions, options: ImportOptions) {
-  const { env = process.env, runId, title } = options;
-  const tests = gatherTests(
-    reports.map(({ report }) => report.tests),
-    options.retries === "merge",
-  );
-  const times =
-    options.times ??
-    timesOf(
-      reports.map(({ report }) => report.span),
-      tests,
-      env,
-    );
-  const [name, version] = EVALUATOR.split(" ");
-  const ci = ciOf(env);
-  const run: Run = {
-    evidence: CONTRACT,
-    run_id: runId || `import-${hashOfHashes(reports).slice(0, 12)}`,
-    title: title || "Imported reports",
-    status: "finalized",
-    ...times,
-    totals: totalsOf(tests),
-    ...(metrics && { metrics }),
-    environment: { producer: { name, version }, ...(ci && { ci }) },
-    ...(snapshot && {
-      metrics_catalog: {
-        id: snapshot.catalog.catalog,
-        version: snapshot.catalog.version,
-        sha256: snapshot.sha256,
-        source: snapshot.source,
-      },
-    }),
-  };
-  const failureIndex = failureIndexOf(tests.filter(({ steps }) => steps).flatMap(failureRowsOf), times.ended);
-  return { run, tests, failureIndex, reports, snapshot, extras };
 }

@@ -19,14 +19,19 @@ import type { ReadOptions } from "./tests/describe";
 import type { AllureFile } from "./tests/reported";
 import { unreadJson, unreadResults, unreadXml } from "./unread-formats";
 
-/** A file that turned out to be a report, or a part of one. */
-export interface ReportFile extends Candidate {
+export type FileToRead = Pick<Candidate, "absolute" | "path" | "isNamed" | "isMatch" | "inZip">;
+
+export interface FileContents {
   format: Format;
   sha256: string;
   report: Report;
-  allure?: AllureFile;
   /** The bytes of a pipe, or of a file that was unpacked, for the pack. */
-  kept?: Uint8Array[];
+  kept: Uint8Array[] | undefined;
+}
+
+/** A file that turned out to be a report, or a part of one. */
+export interface ReportFile extends Candidate, FileContents {
+  allure?: AllureFile;
   /** If it is a copy, the absolute path of the original, which the paths in it may start from. */
   writtenAt?: string;
   attempt?: LaterAttempt;
@@ -79,7 +84,7 @@ const ANOTHER_KIND = "another kind of file";
 const EMPTY_LIST = "an empty list, which is read only if its name has eslint, code-quality or cucumber in it";
 
 /** Tells the format from the content, and reads it. Throws `Malformed`. */
-export async function readFile(candidate: Candidate, reading: ReadOptions): Promise<ReportFile | string> {
+export async function readFile(candidate: FileToRead, reading: ReadOptions): Promise<FileContents | string> {
   const path = withoutGz(candidate.path);
   if (isUnreadArchive(candidate.path))
     throw new Malformed("it is packed in a way that is not read", undefined, "Unpack it, or use zip or gzip.");
@@ -102,7 +107,7 @@ export async function readFile(candidate: Candidate, reading: ReadOptions): Prom
   report.addFailedFixtures();
   if (file.hasBadBytes)
     report.warnings.add(`some bytes are not valid ${file.encoding.toUpperCase()}, and were read as U+FFFD`);
-  return { ...candidate, format: found, allure: report.allure, report, sha256: file.sha256(), kept: file.kept };
+  return { format: found, report, sha256: file.sha256(), kept: file.kept };
 }
 
 async function recognise(file: TextFile, path: string, isNamed: boolean, report: Report): Promise<Recognised> {

@@ -3,20 +3,21 @@ import { byCodeUnit, plural, UsageError } from "@evidence/core/internal";
 import { Files } from "./inputs/archives";
 import { ExitCodes } from "./inputs/exit-codes";
 import { refuseLostShards, refuseMissingShards } from "./inputs/lost-shards";
+import { isAllureName } from "./inputs/names";
 import { A_PACK, ATTACHMENT } from "./inputs/ours";
 import { FORMATS_HINT, notAReport, unreadable } from "./inputs/refusals";
 import { type Candidate, type SearchOptions, search } from "./inputs/search";
 import { EXCLUDED, isExitCodeFile } from "./inputs/walk";
 import { type ReportFile, readFile } from "./read-file";
 import type { ReadOptions } from "./tests/describe";
+import { restored } from "./threads/batches";
+import { readAhead } from "./threads/read-ahead";
 
 export interface PassedOver {
   path: string;
   /** What it is, as in "another kind of file"; or "excluded". */
   reason: string;
 }
-
-const isAllureName = ({ path }: Candidate): boolean => /-(result|container)\.json$/i.test(path);
 
 export interface InputOptions extends SearchOptions {
   /** Covers every report. */
@@ -28,6 +29,8 @@ export interface InputOptions extends SearchOptions {
   runnerFailed?: boolean;
   /** The caller does not judge the whole run, or ran only this part of it, so `junit-2-of-4.xml` may come alone. */
   mayBeOneShard?: boolean;
+  /** How many threads read beside the main one. By default as many as would pay. */
+  threads?: number;
   /** Told of each report as soon as it has been read. */
   onReport?(file: ReportFile): void;
 }
@@ -53,25 +56,7 @@ async function readAll(
 ) {
   const isExitCode = ({ absolute, passedOver }: Candidate) => !passedOver && isExitCodeFile(absolute);
   const candidates = all.filter((candidate) => !isExitCode(candidate));
-  const files: ReportFile[] = [];
-  const others: (Candidate & PassedOver)[] = [];
-  const attachments = new Attachments();
-
-  // Allure's results come first, because they say which other files are their attachments.
-  for (const candidate of [...candidates.filter(isAllureName), ...candidates.filter((other) => !isAllureName(other))]) {
-    const known = candidate.passedOver ?? (attachments.has(candidate) ? ATTACHMENT : undefined);
-    const found: ReportFile | string =
-      known ??
-      (await readFile(candidate, reading).catch((error) => {
-        throw unreadable(candidate.path, error);
-      }));
-    if (typeof found !== "string") {
-      files.push(attachments.noting(found));
-      options.onReport?.(found);
-    } else if (candidate.isNamed && found !== EXCLUDED && found !== ATTACHMENT) throw refusal(candidate.path, found);
-    else others.push({ ...candidate, reason: found });
-  }
-
+  const { files, others } = await readEach(candidates, options, reading);
   const byPath = (a: Candidate, b: Candidate) => byCodeUnit(a.path, b.path);
   files.sort(byPath);
   const exitCodeFiles = options.runnerFailed === undefined ? all.filter(isExitCode) : undefined;
@@ -93,6 +78,35 @@ async function readAll(
   };
 }
 
+async function readEach(candidates: readonly Candidate[], { threads, onReport }: InputOptions, reading: ReadOptions) {
+  const files: ReportFile[] = [];
+  const others: (Candidate & PassedOver)[] = [];
+  const attachments = new Attachments();
+  // Allure's results come first, because they say which other files are their attachments.
+  const inOrder = [true, false].flatMap((first) => candidates.filter(({ path }) => isAllureName(path) === first));
+  const ahead = await readAhead(inOrder, reading, threads);
+  try {
+    for (const candidate of inOrder) {
+      const early = ahead && (await ahead.take(candidate));
+      const found =
+        candidate.passedOver ??
+        (attachments.has(candidate) ? ATTACHMENT : restored(early, reading)) ??
+        (await readFile(candidate, reading).catch((error) => {
+          throw unreadable(candidate.path, error);
+        }));
+      if (typeof found !== "string") {
+        const file = Object.assign(candidate, found, { allure: found.report.allure });
+        files.push(attachments.noting(file));
+        onReport?.(file);
+      } else if (candidate.isNamed && found !== EXCLUDED && found !== ATTACHMENT) throw refusal(candidate.path, found);
+      else others.push({ ...candidate, reason: found });
+    }
+  } finally {
+    await ahead?.stop();
+  }
+  return { files, others };
+}
+
 class Attachments {
   private readonly claimed = new Set<string>();
   private readonly folders = new Set<string>();
@@ -103,10 +117,10 @@ class Attachments {
     return file;
   }
 
-  has(candidate: Candidate): boolean {
-    const { absolute } = candidate;
+  has({ absolute, path }: Candidate): boolean {
+    if (isAllureName(path)) return false;
     const isNamedSo = this.folders.has(dirname(absolute)) && /-attachment(\.|$)/.test(basename(absolute));
-    return !isAllureName(candidate) && (isNamedSo || this.claimed.has(absolute));
+    return isNamedSo || this.claimed.has(absolute);
   }
 }
 

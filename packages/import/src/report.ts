@@ -29,8 +29,8 @@ export interface ReportedSource {
   /** The folders that its language's build tools usually put it under. */
   usualRoots: readonly string[];
   hits: Hits;
-  /** For a tool that leaves lines out only as it prints: those that the source file's text marks so. */
-  linesLeftOut?(text: string): number[];
+  /** It may have lines that its format's `linesLeftOut` gives. */
+  hasLinesToLeaveOut?: boolean;
 }
 
 interface ReportedFinding extends Pick<StoredFinding, "tool" | "level" | "path" | "fingerprint"> {
@@ -150,10 +150,10 @@ export class Report {
 
   source(
     path: string,
-    { roots = [], usualRoots = [], linesLeftOut }: Partial<Omit<ReportedSource, "path" | "hits">> = {},
+    { roots = [], usualRoots = [], hasLinesToLeaveOut }: Partial<Omit<ReportedSource, "path" | "hits">> = {},
   ): Hits {
     const hits = new Hits();
-    this.sources.push({ path, roots, usualRoots, hits, linesLeftOut });
+    this.sources.push({ path, roots, usualRoots, hits, hasLinesToLeaveOut });
     return hits;
   }
 
@@ -193,6 +193,12 @@ export class Report {
 
   quoted(code: string): string {
     return quotedCode(this.reading.mask?.(code) ?? code);
+  }
+
+  /** What it holds, as data for another thread. Most of Allure's many files leave most parts empty. */
+  found(): Partial<Report> {
+    const { reading: _, failedFixtures: __, ...parts } = this;
+    return this.allure ? { allure: this.allure, ...(this.warnings.size > 0 && { warnings: this.warnings }) } : parts;
   }
 
   private add(test: ImportedTest): void {

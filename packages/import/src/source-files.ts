@@ -40,8 +40,8 @@ export class SourceFiles {
       const written_paths = found === "by its ending" ? [written] : undefined;
       if (!this.coveredBy.get(path)?.has(format.id))
         this.coveredBy.set(path, (this.coveredBy.get(path) ?? new Map()).set(format.id, file.path));
-      const { hits = new Hits(), linesLeftOut } = sources[index] ?? {};
-      if (found && linesLeftOut) hits.leaveOut(linesLeftOut(this.paths.textOf(path)));
+      const { hits = new Hits(), hasLinesToLeaveOut } = sources[index] ?? {};
+      if (found && hasLinesToLeaveOut) hits.leaveOut(format.linesLeftOut?.(this.paths.textOf(path)) ?? []);
       // V8 tells of other branches when less code runs, and those would count as missed.
       if (file.attempt?.only) hits.forgetMisses();
       // Which of several empty files it is, such as `__init__.py`, changes nothing.

@@ -2,7 +2,11 @@
 import { isRecord } from "./values";
 
 /** Gives the text with its secrets hidden. */
-export type Mask = (text: string) => string;
+export interface Mask {
+  (text: string): string;
+  /** The values that it was made from, so that another thread can make its like. */
+  secrets?: readonly string[];
+}
 
 export const HIDDEN = "***";
 
@@ -17,7 +21,13 @@ const HASH = /^(sha256:)?[0-9a-f]+$/;
  * escapes would disguise a value.
  * @param kept matches the keys whose strings stay as they are.
  */
-export function maskStrings<T>(data: T, mask: Mask, kept?: RegExp): T {
+export const maskStrings = <T>(data: T, mask: Mask, kept?: RegExp): T => dataMasker(mask, kept)(data);
+
+/** `maskStrings` for many values of one shape. */
+export function dataMasker(mask: Mask, kept?: RegExp): <T>(data: T) => T {
+  /** By the name of a field, its last text that held no secret. Tests repeat their suite, file and status. */
+  const lastClean = new Map<string, string | undefined>();
+
   function visit(value: unknown, key: string): unknown {
     if (typeof value === "string") {
       const masked = mask(value);
@@ -26,6 +36,7 @@ export function maskStrings<T>(data: T, mask: Mask, kept?: RegExp): T {
     if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return value;
     if (value instanceof Map) return new Map(visit([...value], key) as [unknown, unknown][]);
     if (Array.isArray(value)) {
+      if (value.length === 0) return value;
       const items = value.map((item) => visit(item, key));
       return items.some((item, index) => item !== value[index]) ? items : value;
     }
@@ -36,13 +47,18 @@ export function maskStrings<T>(data: T, mask: Mask, kept?: RegExp): T {
     for (const key in record) {
       const value = record[key];
       if (value === undefined) continue;
-      const name = FIELD_NAME.test(key) ? key : mask(key);
+      if (lastClean.get(key) === value) continue;
+      const isField = lastClean.has(key) || FIELD_NAME.test(key);
+      const name = isField ? key : mask(key);
       const masked = visit(value, key);
-      if (name === key && Object.is(masked, value)) continue;
+      if (name === key && Object.is(masked, value)) {
+        if (isField) lastClean.set(key, typeof value === "string" ? value : undefined);
+        continue;
+      }
       const { [key]: _, ...others } = copy ?? record;
       copy = name === key ? { ...(copy ?? record), [key]: masked } : { ...others, [name]: masked };
     }
     return copy ?? record;
   }
-  return visit(data, "") as T;
+  return <T>(data: T) => visit(data, "") as T;
 }

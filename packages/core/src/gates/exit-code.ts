@@ -62,7 +62,7 @@ export const bindingGates = ({ gates }: Policy): Gate[] => gates.filter((gate) =
 
 export function leftToPolicy(records: readonly CheckRecord[], policy: Policy, run: WaivedRun): Set<CheckRecord> {
   const blocking = bindingGates(policy);
-  const judge = once(() => testsJudge(blocking, run));
+  const judge = once(() => testsJudge(records, blocking, run));
   return new Set(records.filter((record) => isLeftToPolicy(record, blocking, run, judge)));
 }
 
@@ -80,10 +80,11 @@ function isLeftToPolicy(record: CheckRecord, blocking: Gate[], run: WaivedRun, j
 type TestsJudge = (statuses: string[], ids: string[] | undefined) => boolean;
 
 /** Made once for a run, which may have thousands of exit codes. */
-function testsJudge(gates: Gate[], run: WaivedRun): TestsJudge {
+function testsJudge(records: readonly CheckRecord[], gates: Gate[], run: WaivedRun): TestsJudge {
   const judges = (status: string) => gates.filter(({ metric = "" }) => own(ON_FAILURES, metric)?.includes(status));
   const recorded = new Map(run.facts.tests.filter(isFailing).map(({ id, status }) => [id, status]));
-  const byId = new Map(run.tests.map((test) => [test.id, test]));
+  const wanted = new Set(records.flatMap(({ explained_by }) => explained_by?.tests ?? []));
+  const byId = new Map(run.tests.filter(({ id }) => wanted.has(id)).map((test) => [test.id, test]));
   const keptBy = (some: Gate[], tests: readonly Test[]) =>
     new Set(
       some.flatMap(({ where, per }) =>
@@ -100,8 +101,8 @@ function testsJudge(gates: Gate[], run: WaivedRun): TestsJudge {
   }
 
   const answers = new Map<string, boolean>();
-  const failing = run.tests.filter((test) => recorded.has(test.id) && !isRunError(test));
-  const allAreJudged = (status: string) => getOrAdd(answers, status, () => areJudged(status, failing));
+  const failing = once(() => run.tests.filter((test) => recorded.has(test.id) && !isRunError(test)));
+  const allAreJudged = (status: string) => getOrAdd(answers, status, () => areJudged(status, failing()));
   return (statuses, ids) => {
     const named = [...new Set(ids)].flatMap((id) => byId.get(id) ?? []);
     // A merge may have changed the ids, and packs of 0.1.0 have none.

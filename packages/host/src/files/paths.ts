@@ -1,11 +1,20 @@
 import { existsSync, lstatSync, statSync } from "node:fs";
 import { dirname, isAbsolute as isAbsoluteHere, posix, relative, sep } from "node:path";
 
+/** An empty name, `.` or `..`. */
+const ODD_STEP = /(^|[\\/])\.{0,2}([\\/]|$)/;
+
+/** Node's `relative` resolves both paths, which a search of 100,000 files notices. */
+function wayFrom(folder: string, path: string): string {
+  const rest = folder !== "" && path[folder.length] === sep && path.startsWith(folder) && path.slice(folder.length + 1);
+  return rest && !ODD_STEP.test(rest) ? rest : relative(folder, path);
+}
+
 /** The way from one of this machine's paths to another, with forward slashes. */
-export const pathFrom = (folder: string, path: string): string => relative(folder, path).replaceAll(sep, "/");
+export const pathFrom = (folder: string, path: string): string => wayFrom(folder, path).replaceAll(sep, "/");
 
 export function isInside(path: string, directory: string): boolean {
-  const way = relative(directory, path);
+  const way = wayFrom(directory, path);
   return !isAbsoluteHere(way) && way.split(sep)[0] !== "..";
 }
 

@@ -1,6 +1,6 @@
 // Glob libraries pass over a folder that cannot be listed and a link that leads nowhere. Our callers must know of both.
 import { readdirSync, realpathSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import {
   byCodeUnit,
   exceptedBy,
@@ -25,6 +25,8 @@ export interface Found {
   kind: "file" | "special" | "folder" | "empty" | "broken link" | "unreadable";
   /** The system's error, for the last two. */
   error?: unknown;
+  /** Set where its folder's listing says so. */
+  isLink?: false;
 }
 
 const SEARCHED_ONLY_IF_NAMED = new Set([".git", "node_modules"]);
@@ -61,10 +63,11 @@ export function walk(glob: Glob, enters: (folder: string, isMatch: boolean) => b
       if (repeated) throw new UsageError(`two files in it are named ${repeated}, in different bytes`, "Rename one.");
       if (names.length === 0 && isMatch && !isInMatch) found.push({ absolute, kind: "empty" });
       const way = [...above, real];
+      const inside = join(absolute, sep);
       for (const name of names.filter((name) => isSearched(name, glob))) {
         const inner = path ? `${path}/${name}` : name;
-        // Most files are no match, and need not be examined.
-        if (isMatch || !files.has(name) || glob.matches(inner)) visit(join(absolute, name), inner, isMatch, way);
+        if (!files.has(name)) visit(inside + name, inner, isMatch, way);
+        else if (isMatch || glob.matches(inner)) found.push({ absolute: inside + name, kind: "file", isLink: false });
       }
     } catch (error) {
       if (!isAbsence(error)) found.push({ absolute, kind: "unreadable", error });

@@ -14,8 +14,11 @@ const HAS_BASE64 = /(?:^|[^\w+/-])[\w+/-]{24}/;
 const COLOR = /\x1b\[[\d;]*m/g;
 
 /** Hides the values of the variables whose names look secret, those in `more`, and whatever is shaped like a secret. */
-export function maskerFor(env: Env, more: readonly string[] = []): Mask {
-  const findValues = valueFinder(secretValues(env, more));
+export const maskerFor = (env: Env, more: readonly string[] = []): Mask => maskerOf(secretValues(env, more));
+
+/** The same, from the `secrets` of another thread's mask. */
+export function maskerOf(secrets: readonly string[]): Mask {
+  const findValues = valueFinder(secrets);
   const findPlain = (text: string) => findShapes(text).concat(findValues?.(text) ?? []);
 
   function hide(text: string): string {
@@ -26,13 +29,14 @@ export function maskerFor(env: Env, more: readonly string[] = []): Mask {
     return spans.length > 0 ? without(spans, text) : text;
   }
 
-  return (text) => {
+  function mask(text: string): string {
     if (text.length < SHORTEST_SECRET) return text;
     // Colours may lie within a secret, and go if there is one.
     const plain = text.includes("\x1b") ? text.replace(COLOR, "") : text;
     const masked = hide(plain);
     return masked === plain ? text : masked;
-  };
+  }
+  return Object.assign(mask, { secrets });
 }
 
 export function without(spans: Span[], text: string): string {

@@ -14,6 +14,8 @@ export interface Format {
   kind: Kind;
   /** It has whole source files in it, so no pack keeps the original. */
   holdsSource?: boolean;
+  /** For a tool that leaves lines out only as it prints: those that a source file's text marks so. */
+  linesLeftOut?(text: string): number[];
 }
 
 export interface XmlFormat extends Format {

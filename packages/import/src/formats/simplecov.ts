@@ -14,6 +14,7 @@ export const simpleCov: JsonFormat = {
   },
   kind: "coverage",
   syntax: "json",
+  linesLeftOut: linesUnderNoCov,
   matches: (document) => isFormatted(document) || isFromGem(document) || isResult(Object.values(document)[0]),
   read,
 };
@@ -52,12 +53,12 @@ function linesUnderNoCov(text: string): number[] {
 }
 
 function read(document: JsonObject, report: Report): void {
-  const linesLeftOut = isFormatted(document) ? undefined : linesUnderNoCov;
+  const hasLinesToLeaveOut = !isFormatted(document);
   for (const [path, coverage] of filesIn(document)) {
     // Before version 0.18 there were only lines.
     const { lines = [], branches } = Array.isArray(coverage) ? { lines: coverage, branches: [] } : objectOf(coverage);
     if (!Array.isArray(lines)) throw new Malformed(`the \`lines\` of ${shown(path)} are not a list`);
-    const hits = report.source(path, { linesLeftOut });
+    const hits = report.source(path, { hasLinesToLeaveOut });
     // null is a line with no code, and "ignored" one under `:nocov:`.
     for (const [index, count] of lines.map(numberOf).entries())
       if (count !== undefined) hits.line(index + 1, count > 0);

@@ -184,7 +184,11 @@ interface Listing {
 }
 
 /** The bytes of a file that is in an archive, or gzipped, or both. Any other is streamed. */
-export async function unpackedBytes({ absolute, path, inZip }: Candidate): Promise<Uint8Array | undefined> {
+export async function unpackedBytes({
+  absolute,
+  path,
+  inZip,
+}: Pick<Candidate, "absolute" | "path" | "inZip">): Promise<Uint8Array | undefined> {
   const bytes = await inZip?.read();
   return path === withoutGz(path) ? bytes : gunzipped(bytes ?? readFileSync(asListed(absolute)));
 }

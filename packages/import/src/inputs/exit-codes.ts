@@ -1,7 +1,7 @@
 // The files `exit-code` and `<stem>.exit-code`, which say how the runner that wrote the reports beside them ended.
 import { basename, dirname, join } from "node:path";
 import { byCodeUnit, decodeLossy, getOrAdd, shown, UsageError } from "@evidence/core/internal";
-import { isInside, readWritten } from "@evidence/host";
+import { isInside, readWritten, upwardsFrom } from "@evidence/host";
 import type { ReportFile } from "../read-file";
 import type { Files } from "./archives";
 import { type Candidate, exclusionOf, inputFolderOf, type SearchOptions } from "./search";
@@ -27,6 +27,8 @@ export class ExitCodes {
   private readonly byFile = new Map<string, ExitCode>();
   private readonly given: ExitCode | undefined;
   private readonly listings = new Map<string, Set<string>>();
+  /** By input and folder, the file that covers it. */
+  private readonly ofFolders = new Map<string, Map<string, string | undefined>>();
   private readonly isExcluded: ReturnType<typeof exclusionOf>;
 
   /** @param found the exit-code files that the inputs led to. @param given covers every report. */
@@ -56,19 +58,29 @@ export class ExitCodes {
   }
 
   private nearest(path: string, input: string, isFolder: boolean): string | undefined {
-    const start = isFolder ? path : dirname(path);
-    const parts = isFolder ? [] : basename(path).split(".");
-    const places = parts
+    if (isFolder) return this.nearestFrom(path, input);
+    const folder = dirname(path);
+    const names = this.namesIn(folder);
+    const parts = names.size > 0 ? basename(path).split(".") : [];
+    const own = parts
       .map((_, dropped) => [...parts.slice(0, parts.length - dropped), EXIT_CODE].join("."))
-      .filter((name) => this.namesIn(start).has(name))
-      .map((name) => join(start, name));
-    // Naming `reports/unit` must not lose `reports/exit-code`, so the search goes up to the working directory.
-    const top = isInside(input, this.options.cwd) ? this.options.cwd : input;
-    for (let folder = start; ; folder = dirname(folder)) {
-      if (this.namesIn(folder).has(EXIT_CODE)) places.push(join(folder, EXIT_CODE));
-      if (folder === top || folder === dirname(folder)) break;
-    }
-    return places.find((place) => !this.isExcluded(place, input));
+      .filter((name) => names.has(name))
+      .map((name) => join(folder, name));
+    return own.find((place) => !this.isExcluded(place, input)) ?? this.nearestFrom(folder, input);
+  }
+
+  /** Naming `reports/unit` must not lose `reports/exit-code`, so the search goes up to the working directory. */
+  private nearestFrom(start: string, input: string): string | undefined {
+    const ofInput = getOrAdd(this.ofFolders, input, () => new Map());
+    return getOrAdd(ofInput, start, () => {
+      const top = isInside(input, this.options.cwd) ? this.options.cwd : input;
+      const folders = upwardsFrom(start);
+      return folders
+        .slice(0, folders.indexOf(top) + 1 || undefined)
+        .filter((folder) => this.namesIn(folder).has(EXIT_CODE))
+        .map((folder) => join(folder, EXIT_CODE))
+        .find((place) => !this.isExcluded(place, input));
+    });
   }
 
   /** Of its exit-code files. */

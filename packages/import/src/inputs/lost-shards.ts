@@ -1,7 +1,7 @@
 // A shard that died leaves an error page, an empty report or an empty folder, named like the shards that did not.
 // Or it leaves nothing, and a gap in their numbers.
 import { basename, dirname, join, posix, resolve } from "node:path";
-import { getOrAdd, groupedBy, UsageError, withoutDigits } from "@evidence/core/internal";
+import { getOrAdd, groupedBy, once, UsageError, withoutDigits } from "@evidence/core/internal";
 import { type Glob, isInside, missingShard, pathFrom } from "@evidence/host";
 import type { ReportFile } from "../read-file";
 import type { Files } from "./archives";
@@ -29,17 +29,20 @@ export function refuseLostShards(
   all: Files,
   options: SearchOptions,
 ): void {
-  const holding = (candidates: readonly Candidate[]) => withFoldersAbove(candidates.map(({ absolute }) => absolute));
+  const holding = (candidates: readonly Candidate[]) => {
+    const paths = once(() => withFoldersAbove(candidates.map(({ absolute }) => absolute)));
+    return (path: string) => paths().has(path);
+  };
   const ofTests = files.filter(({ format }) => format.kind === "tests");
   const givingTests = ofTests.filter(({ report, allure }) => allure ?? report.tests.length > 0);
-  const searched = holding([...files, ...others]);
-  const withTests = holding(givingTests);
-  const withTestReports = holding(ofTests.filter((file) => !isSurefireClass(file)));
-  const withOtherUse = holding([
+  const isSearched = holding([...files, ...others]);
+  const hasTests = holding(givingTests);
+  const hasTestReports = holding(ofTests.filter((file) => !isSurefireClass(file)));
+  const hasOtherUse = holding([
     ...files,
     ...others.filter(({ reason }) => [EXCLUDED, OUR_OUTPUT, A_PACK, ATTACHMENT].includes(reason)),
   ]);
-  const isEmpty = (path: string) => !withTests.has(path) && (withTestReports.has(path) || !withOtherUse.has(path));
+  const isEmpty = (path: string) => !hasTests(path) && (hasTestReports(path) || !hasOtherUse(path));
 
   const emptyByFolder = new Map<string, Map<string, string[]>>();
   /** The paths in a folder that give no tests, by their spelling without digits. */
@@ -62,11 +65,11 @@ export function refuseLostShards(
       if (seen.has(series)) continue;
       seen.add(series);
       for (const twin of emptyIn(dirname(path)).get(withoutDigits(path)) ?? []) {
-        const isWanted = searched.has(twin) || leadsTo(file.glob, twin + file.absolute.slice(path.length));
+        const isWanted = isSearched(twin) || leadsTo(file.glob, twin + file.absolute.slice(path.length));
         if (!isWanted || isExcluded(twin, input) || isExitCodeFile(twin)) continue;
         const codes = exitCodes?.over(twin, input, path !== file.absolute) ?? [];
         // The exit code of the whole run speaks for a report of no tests, but not for a report that is not there.
-        const isSpokenFor = codes.some(({ file }) => withTestReports.has(twin) || (file && isOwnExitCode(file, twin)));
+        const isSpokenFor = codes.some(({ file }) => hasTestReports(twin) || (file && isOwnExitCode(file, twin)));
         if (!isSpokenFor || codes.some(({ code }) => code !== 0)) throw lostShard(twin, path, options.cwd);
       }
     }

@@ -17,3 +17,5 @@ export function isUnreadArchive(path: string): boolean {
     (inner !== path && (isArchive(inner) || REPORT_EXTENSION.test(inner)))
   );
 }
+
+export const isAllureName = (path: string): boolean => /-(result|container)\.json$/i.test(path);

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { dirname } from "node:path";
-import { byCodeUnit, UsageError } from "@evidence/core/internal";
+import { basename, dirname, join, sep } from "node:path";
+import { byCodeUnit, getOrAdd, UsageError } from "@evidence/core/internal";
 import { isUrl, printableLocation, realPath } from "@evidence/core/node/internal";
 import { excluder, type Glob, parseGlob, pathFrom } from "@evidence/host";
 import { filesOfInput, shownPath, type WalkOptions } from "./walk";
@@ -20,7 +20,7 @@ export interface Candidate {
   /** Set for an entry of an archive, whose `absolute` and `path` go on from the archive's own. `zip` is the file on disk. */
   inZip?: { zip: string; entry: string; read(): Promise<Uint8Array> };
   /** Those that lead to it. */
-  inputs: Set<string>;
+  inputs: ReadonlySet<string>;
   /** Why it is not to be read, if that can be told without opening it. */
   passedOver?: string;
 }
@@ -55,6 +55,9 @@ export async function search(inputs: readonly string[], options: SearchOptions):
   const { cwd } = options;
   const isExcluded = exclusionOf(options);
   const found = new Map<string, Candidate>();
+  const realFolders = new Map<string, string>();
+  const inRealFolder = (file: string) =>
+    getOrAdd(realFolders, dirname(file), () => join(realPath(dirname(file)), sep)) + basename(file);
 
   for (const input of inputs) {
     refuseNonPath(input);
@@ -65,12 +68,13 @@ export async function search(inputs: readonly string[], options: SearchOptions):
         `${input}: ${whyNothing(glob)}`,
         "Check the path, and that the tests ran and wrote their report there.",
       );
-    for (const { absolute, passedOver } of files) {
+    const leadHere = new Set([input]);
+    for (const { absolute, passedOver, isLink } of files) {
       const path = shownPath(absolute, cwd);
       const isNamed = absolute === glob.root;
       const isMatch = isNamed || (glob.depth > 0 && glob.matches(pathFrom(glob.root, absolute)));
-      const candidate = { absolute, path, glob, isNamed, isMatch, inputs: new Set([input]), passedOver };
-      const identity = passedOver ? `${absolute}\0` : realPath(absolute);
+      const candidate = { absolute, path, glob, isNamed, isMatch, inputs: leadHere, passedOver };
+      const identity = passedOver ? `${absolute}\0` : isLink === false ? inRealFolder(absolute) : realPath(absolute);
       found.set(identity, merged(candidate, found.get(identity)));
     }
   }

@@ -1,6 +1,6 @@
-import { basename, dirname, relative } from "node:path";
+import { basename, dirname } from "node:path";
 import { realPath } from "@evidence/core/node/internal";
-import { type Glob, slashed, walk } from "@evidence/host";
+import { type Glob, pathFrom, slashed, walk } from "@evidence/host";
 import { ownKindOf } from "./ours";
 import { emptyMatch, unreadable } from "./refusals";
 
@@ -17,7 +17,7 @@ export interface WalkOptions {
 
 /** From `cwd`, unless it is far outside. */
 export function shownPath(path: string, cwd: string): string {
-  const inside = slashed(relative(cwd, path));
+  const inside = slashed(pathFrom(cwd, path));
   return inside.startsWith("../../") ? slashed(path) : inside || ".";
 }
 
@@ -26,7 +26,7 @@ export function filesOfInput(
   glob: Glob,
   isExcluded: (path: string, input: string) => boolean,
   { cwd, isLenient }: WalkOptions,
-): { absolute: string; passedOver?: string }[] {
+): { absolute: string; passedOver?: string; isLink?: false }[] {
   const { root } = glob;
   const reasonToPass = (path: string, isFolder: boolean) =>
     isExcluded(path, path === root ? dirname(root) : root) ? EXCLUDED : ownKindOf(path, isFolder, path === root);
@@ -42,7 +42,7 @@ export function filesOfInput(
   // Whether or not a shell expands `shards/*`, an empty one is a lost shard. `shards/**` does not list them.
   const listsShards = !/\*\*(\/\*)?$/.test(glob.rest);
 
-  return walk(glob, enters).flatMap(({ absolute, kind, error }) => {
+  return walk(glob, enters).flatMap(({ absolute, kind, error, isLink }) => {
     if (kind === "empty") {
       if (listsShards && absolute !== root) throw emptyMatch(shownPath(absolute, cwd));
       return [];
@@ -54,6 +54,6 @@ export function filesOfInput(
       throw unreadable(shownPath(absolute, cwd), error);
     }
     if (kind === "special" && absolute !== root) return { absolute, passedOver: "not a regular file" };
-    return kind === "folder" && !passedOver ? [] : { absolute, passedOver };
+    return kind === "folder" && !passedOver ? [] : { absolute, passedOver, isLink };
   });
 }

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
-import { dirname, relative, sep } from "node:path";
+import { dirname, sep } from "node:path";
 import { HIDDEN, type Mask, numberedTwins, REPORTS, type ReportIndex, UsageError } from "@evidence/core/internal";
 import { isReservedOnWindows } from "@evidence/core/node/internal";
-import { asListed, slashed } from "@evidence/host";
+import { asListed, pathFrom, slashed } from "@evidence/host";
 import { type Entry, fileChunks, Names } from "@evidence/pack/internal";
 import { withoutGz } from "../inputs/names";
 import type { ReadReport, ReportFile } from "../read-file";
@@ -55,7 +55,7 @@ function namesInPack(files: readonly ReportFile[], mask: Mask): Map<ReportFile, 
     dirname(files[0]?.absolute ?? ""),
   );
   const names = new Map(
-    files.map((file) => [file, mask(withoutGz(slashed(relative(base, file.absolute)))).replaceAll(HIDDEN, "_")]),
+    files.map((file) => [file, mask(withoutGz(slashed(pathFrom(base, file.absolute)))).replaceAll(HIDDEN, "_")]),
   );
   if (fitInAPack([...names.values()])) return names;
   return new Map(

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import {
   clip,
+  dataMasker,
   digestOfName,
   type Mask,
-  maskStrings,
   RUN_ERROR_TAG,
   wentWrong,
   withoutMiddle,
@@ -76,11 +76,15 @@ function fileOf(written: string, cwd: string): string {
 /** Attachments are masked as files, and the others are not kept as they are. */
 const NOT_MASKED = /^(base64|scope|variant)$/;
 
+/** It remembers the texts that one test shares with the next. */
+let lastMasker: { mask: Mask; apply: ReturnType<typeof dataMasker> } | undefined;
+
 /** Secrets are masked before any text is cut, which could leave a part of one. */
 export function describeTest(test: ReportedTest, reading: ReadOptions): ImportedTest {
   const { mask, keepsOutput } = reading;
   const kept = keepsOutput || !(test.stdout || test.stderr) ? test : { ...test, stdout: undefined, stderr: undefined };
-  const masked = mask ? maskStrings(kept, mask, NOT_MASKED) : kept;
+  if (mask && mask !== lastMasker?.mask) lastMasker = { mask, apply: dataMasker(mask, NOT_MASKED) };
+  const masked = mask && lastMasker ? lastMasker.apply(kept) : kept;
   const described = describe(masked, reading);
   if (masked.name === test.name && masked.suite === test.suite) return described;
   // It stays the test that it was. Only its id's slug, which would spell the secret, is new.
@@ -103,6 +107,7 @@ function describe(test: ReportedTest, reading: ReadOptions): ImportedTest {
     suite: clip(ids.suite, KEPT_MESSAGE_CHARACTERS) || undefined,
     file: test.file ? fileOf(test.file, cwd) : undefined,
     line: wholeNumber(test.line ?? lineIn(test.failure?.stack, test.file)) || undefined,
+    report: undefined,
     start: test.start,
     variant: test.variant,
     framework: test.framework,

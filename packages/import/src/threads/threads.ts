@@ -1,0 +1,90 @@
+import { EventEmitter, once } from "node:events";
+import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import { debuglog } from "node:util";
+import { deserialize } from "node:v8";
+import { messageOf } from "@evidence/core/internal";
+import { pool } from "workerpool";
+import type { Candidate } from "../inputs/search";
+import type { ReadOptions } from "../tests/describe";
+import { type Job, type ReadBatch, type Reading, readNextBatch } from "./batches";
+import type { Batch, ReadAhead } from "./read-ahead";
+import type { PlainOptions } from "./worker";
+
+const debug = debuglog("evidence");
+
+/** Shares batches of files between the main thread and `count` others. If it `waits`, one of those reads first. */
+export class Threads implements ReadAhead {
+  private readonly pool;
+  private readonly job: Job;
+  /** Those that have been read, by their index. */
+  private readonly ready = new Map<number, Reading[]>();
+  private readonly news = new EventEmitter();
+  private readonly started: Promise<unknown> | undefined;
+  /** The batch and the file that are next to be taken. */
+  private index = 0;
+  private position = 0;
+  private isStopped = false;
+
+  constructor(
+    private readonly batches: readonly Batch[],
+    private readonly options: ReadOptions,
+    { count, waits }: { count: number; waits: boolean },
+  ) {
+    this.job = {
+      batches: batches.map(({ files }) =>
+        files.map(({ absolute, path, isNamed, isMatch }) => ({ absolute, path, isNamed, isMatch })),
+      ),
+      taken: new Int32Array(new SharedArrayBuffer(4)),
+    };
+    const { cwd, keepsOutput, mergesRetries, mask } = options;
+    const plain: PlainOptions = { cwd, keepsOutput, mergesRetries, secrets: mask?.secrets };
+    // A library caller's own flags, such as a loader, are not for these threads.
+    const workerThreadOpts = { execArgv: [] };
+    this.pool = pool(join(import.meta.dirname, "reader.cjs"), { maxWorkers: count, workerThreadOpts });
+    if (waits) this.started = once(this.news, "news");
+    for (let thread = 0; thread < count; thread++)
+      this.pool.exec("read", [this.job, plain], { on: (bytes) => this.receive(bytes) }).catch((error) => {
+        // The main thread reads what is left.
+        if (!this.isStopped) debug("a thread failed: %s", messageOf(error));
+        return this.stop();
+      });
+  }
+
+  async take(file: Candidate) {
+    if (this.batches[this.index]?.files[this.position] !== file) return undefined;
+    const reading = (this.ready.get(this.index) ?? (await this.nextBatch()))?.[this.position];
+    if (++this.position === this.batches[this.index]?.files.length) {
+      this.ready.delete(this.index++);
+      this.position = 0;
+    }
+    return reading;
+  }
+
+  async stop(): Promise<void> {
+    this.isStopped = true;
+    this.news.emit("news");
+    await this.pool.terminate(true);
+  }
+
+  /** While another thread reads it, this one reads further on. */
+  private async nextBatch(): Promise<Reading[] | undefined> {
+    await this.started;
+    await setImmediate();
+    while (!this.ready.has(this.index) && !this.isStopped) {
+      const batch = await readNextBatch(this.job, this.options);
+      if (batch) this.ready.set(...batch);
+      if (!this.ready.has(this.index) && !this.isStopped) await (batch ? setImmediate() : once(this.news, "news"));
+    }
+    return this.ready.get(this.index);
+  }
+
+  private receive(bytes: Uint8Array | undefined): void {
+    if (bytes) {
+      const batch: ReadBatch = deserialize(bytes);
+      debug("a thread read batch %d", batch[0]);
+      this.ready.set(...batch);
+    }
+    this.news.emit("news");
+  }
+}

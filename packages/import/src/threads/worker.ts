@@ -1,0 +1,19 @@
+// A thread that reads reports. The build makes it the file that `read-ahead.ts` starts.
+import { serialize } from "node:v8";
+import { maskerOf } from "@evidence/host";
+import { worker, workerEmit } from "workerpool";
+import type { ReadOptions } from "../tests/describe";
+import { type Job, readNextBatch } from "./batches";
+
+export type PlainOptions = Omit<ReadOptions, "room" | "mask"> & { secrets: readonly string[] | undefined };
+
+worker({
+  async read(job: Job, { secrets, ...plain }: PlainOptions) {
+    const options = { ...plain, mask: secrets && maskerOf(secrets) };
+    const first = readNextBatch(job, options);
+    // It has started, and taken its first batch.
+    workerEmit(undefined);
+    // A message would turn each Buffer into a Uint8Array.
+    for (let batch = await first; batch; batch = await readNextBatch(job, options)) workerEmit(serialize(batch));
+  },
+});
