@@ -1,58 +1,40 @@
-// The reference pages are the tables in the code. `--update` rewrites them.
-import { CODES, listMetrics } from "@evidence/core/internal";
+// The generated parts of the reference are the tables and schemas. `pnpm run reference` writes them again.
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { listMetrics } from "@evidence/core/internal";
 import { expect, test } from "vitest";
 import policySchema from "../schemas/policy.schema.json";
+import { generatedParts, partsNamedIn, withParts } from "../scripts/reference";
+import { evidence, ROOT } from "./support/cli";
 
-const table = (head, rows) =>
-  [head, head.map(() => "---"), ...rows]
-    .map((cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`)
-    .join("\n");
+const pathOf = (page) => join(ROOT, "docs/reference", page);
+const textOf = (page) => readFileSync(pathOf(page), "utf8");
+const PAGES = readdirSync(pathOf("")).filter((page) => page.endsWith(".md") && partsNamedIn(textOf(page)).length > 0);
+const parts = await generatedParts();
 
-const FAMILIES = {
-  Verdicts: /^verdict\./,
-  Policies: /^policy\./,
-  Catalogs: /^catalog\./,
-  "Checks files and golden sets": /^(checks|golden)\./,
-  Verification: /^verify\./,
-  "Zips and directories": /^container\./,
-  "Packs at L1": /^l1\./,
-  "Packs at L0": /./,
-};
-
-test("docs/reference/codes.md", async () => {
-  const familyOf = (code) => Object.keys(FAMILIES).find((family) => FAMILIES[family].test(code));
-  const sections = Object.keys(FAMILIES).map((family) => {
-    const rows = Object.entries(CODES)
-      .filter(([code]) => familyOf(code) === family)
-      .map(([code, { meaning, remedy, warning }]) => [`\`${code}\`${warning ? " (warning)" : ""}`, meaning, remedy]);
-    return `## ${family}\n\n${table(["Code", "Meaning", "Remedy"], rows)}\n`;
-  });
-  const intro =
-    "# Codes\n\nCodes are stable; the wording of messages is not. Generated from `packages/core/src/base/codes/`.\n";
-  await expect([intro, ...sections].join("\n")).toMatchFileSnapshot("../docs/reference/codes.md");
+test.each(PAGES)("%s is up to date; if not, run `pnpm run reference`", async (page) => {
+  await expect(withParts(textOf(page), parts)).toMatchFileSnapshot(pathOf(page));
 });
 
-test("docs/reference/metrics.md", async () => {
-  const rows = listMetrics().map(({ name, type, where, description }) => [
-    `\`${name}\``,
-    type,
-    where ? `\`${where}\`` : "",
-    description,
-  ]);
-  await expect(`# Metrics
+test("each generated part is on one page", () => {
+  expect(PAGES.flatMap((page) => partsNamedIn(textOf(page))).sort()).toEqual(Object.keys(parts).sort());
+});
 
-\`evidence metrics\` lists these and a [catalog](catalogs.md)'s, with their values on a run. Generated from
-\`packages/core/src/metrics/\`.
+test("--help and the page of commands have the same commands, flags, exit codes and examples", async () => {
+  const helpOf = async (...words) => (await evidence([...words, "--help"])).stdout;
+  const plain = (text) => text.replace(/[`\\]/g, "");
+  const matches = (text, pattern) => [...text.matchAll(pattern)].map(([, ...cells]) => cells.map(plain));
+  const sections = parts.commands.split(/^## /m).slice(1);
+  const names = sections.map((section) => section.split("\n")[0]);
+  expect(names).toEqual(matches(await helpOf(), /^ {2}(\w+) .* {2}[A-Z]/gm).flat());
 
-\`\`\`sh
-evidence metrics reports/
-\`\`\`
-
-A metric with no evidence behind it errors its gate; it is never 0. \`changes.*\` need a [baseline](policies.md#baselines),
-and \`diff.*\` the [change](changes.md).
-
-${table(["Metric", "Type", "`where` sees", "Meaning"], rows)}
-`).toMatchFileSnapshot("../docs/reference/metrics.md");
+  for (const [index, name] of names.entries()) {
+    const [help, section] = [await helpOf(name), sections[index]];
+    expect(matches(section, /^\| (`-.*`|\d+) \| (.*) \|$/gm)).toEqual(
+      matches(help, /^ {2}(?!-h)([-\d].*?) {2,}(.*)/gm),
+    );
+    expect(section).toContain(help.split("Examples:\n")[1].replace(/^ {2}/gm, ""));
+  }
 });
 
 test("editors complete every built-in metric", () => {
