@@ -60,6 +60,22 @@ export function changedLines(cwd: string): [Contender, Contender] {
   ];
 }
 
+/** Each of 16 shards measures every file, and covers another part of each. */
+export function coverageShards(cwd: string): [threads: Contender, one: Contender] {
+  writeSources(cwd, (line) => `total += price(${line});`);
+  const files = paths.slice(0, 500);
+  for (const shard of upTo(16)) {
+    const hits = upTo(LINES).map((line) => `DA:${line},${Number(line % 20 === shard)}\n`);
+    write(
+      cwd,
+      `shards/${shard}/lcov.info`,
+      files.map((path) => `SF:${path}\n${hits.join("")}end_of_record\n`).join(""),
+    );
+  }
+  const reading = verdictOn(cwd, "coverage.lines_covered", (files.length * LINES * 16) / 20, ["shards"]);
+  return [reading, { ...reading, env: { EVIDENCE_THREADS: "1" } }];
+}
+
 /** The lines of this workspace's source files, which nobody wrote for a race, and which of them are simple statements. */
 function ordinarySources() {
   const cwd = join(import.meta.dirname, "..");

@@ -1,6 +1,7 @@
 // The commands that are raced on a generated run, each with a check of its answer.
 
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
@@ -26,8 +27,33 @@ export const oursOn = ({ input, tests, skipped, failed, broken }: Run): Contende
   },
 });
 
+export const libraryOn = (run: Run): Contender => ({
+  ...oursOn(run),
+  args: [join(import.meta.dirname, "library.js"), join(BIN, "../index.js"), run.input],
+});
+
+export const oursWith = (run: Run, ...flags: string[]): Contender => ({
+  ...oursOn(run),
+  args: [...oursOn(run).args, ...flags],
+});
+
+/** Signs a verdict on the pack, and gives the command that verifies it. */
+export function verifying({ input }: Run, cwd: string): Contender {
+  spawnSync(process.execPath, [BIN, "keygen", "-o", "ci"], { cwd });
+  writeFileSync(join(cwd, "ran.yaml"), "{policy: ran, gates: [{id: ran, metric: totals.tests, min: 1}]}");
+  spawnSync(process.execPath, [BIN, "verdict", input, "-p", "ran.yaml", "--sign", "ci.key"], { cwd });
+  return {
+    args: [BIN, "verify", "ran.receipt.json", "--key", "ci.pub", "--pack", input, "-p", "ran.yaml"],
+    check: (output) => assert.match(output, /^ok +replay .*^AUTHENTIC/ms),
+  };
+}
+
 // It prints a count only for a rule that fails, so one rule is set just out of reach.
-export const allureOn = ({ input, tests, failed, broken }: Run, { script }: { script: string }): Contender => ({
+export const allureOn = (
+  { input, tests, failed, broken }: Run,
+  { node, script }: { node: string; script: string },
+): Contender => ({
+  program: node,
   args: [script, "quality-gate", input, "--max-failures", "0", "--min-tests-count", String(tests + 1)],
   check(output) {
     const text = stripVTControlCharacters(output);

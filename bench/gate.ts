@@ -1,4 +1,5 @@
-// A project under what `init --pull-request` writes, with a change and a recorded baseline: the gate, and its tests alone.
+// A project under what `init --pull-request` writes, with a change and a recorded baseline: the gate, its tests
+// alone, and the steps of the Action that are ours.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -8,9 +9,14 @@ import { parse } from "yaml";
 import type { Contender } from "./race";
 
 const BIN = join(import.meta.dirname, "../packages/cli/dist/bin.cjs");
+const RECORDED_AND_PASSED = /Baseline: the run recorded for.*^PASS /ms;
 
 /** Each module has a file of tests, which Node runs in a process of its own. */
-export function gatedProject(cwd: string, modules: number, testsEach: number): [gate: Contender, alone: Contender] {
+export function gatedProject(
+  cwd: string,
+  modules: number,
+  testsEach: number,
+): [gate: Contender, alone: Contender, action: Contender] {
   const env = { ...process.env, CI: undefined };
   const start = (program: string, ...args: string[]) => execFileSync(program, args, { cwd, env, stdio: "pipe" });
   const commit = () => {
@@ -40,6 +46,12 @@ export function gatedProject(cwd: string, modules: number, testsEach: number): [
   start(process.execPath, BIN, "init", "--pull-request");
   commit();
   start(process.execPath, BIN, "run", "--record");
+  const action = actionIn(cwd);
+  execFileSync("sh", action.args, {
+    cwd,
+    env: { ...env, ...action.env, GITHUB_REF: "refs/heads/main" },
+    stdio: "pipe",
+  });
   start("git", "switch", "--quiet", "--create", "change");
   for (let module = 0; module < Math.min(modules, 5); module++)
     appendFileSync(join(cwd, `src/part${module}.js`), `export const NAME = "part ${module}";\n`);
@@ -52,12 +64,35 @@ export function gatedProject(cwd: string, modules: number, testsEach: number): [
   return [
     {
       args: [BIN, "run", "--base", "main"],
-      check: (output) => assert.match(output, /Baseline: the run recorded for.*^PASS /ms),
+      check: (output) => assert.match(output, RECORDED_AND_PASSED),
     },
     {
       program: "sh",
       args: ["-c", checks.find(({ id }) => id === "test")?.run ?? "false"],
       check: (output) => assert.match(output, new RegExp(`pass ${tests}$`, "m")),
     },
+    action,
   ];
+}
+
+/** As on a push to a branch. The remote is a folder, and the history is in the Action's cache. */
+function actionIn(cwd: string): Contender {
+  const temporary = `${cwd}-runner`;
+  execFileSync("git", ["clone", "--quiet", "--bare", cwd, temporary]);
+  execFileSync("git", ["remote", "add", "origin", temporary], { cwd });
+  writeFileSync(join(temporary, "event.json"), JSON.stringify({ repository: { default_branch: "main" } }));
+  return {
+    program: "sh",
+    args: ["-c", 'node "$0" ci prepare && node "$0" ci judge', BIN],
+    env: {
+      GITHUB_ACTIONS: "true",
+      GITHUB_EVENT_NAME: "push",
+      GITHUB_EVENT_PATH: join(temporary, "event.json"),
+      GITHUB_REF: "refs/heads/change",
+      GITHUB_JOB: "gate",
+      RUNNER_TEMP: temporary,
+      EVIDENCE_CHECKS: "evidence.checks.yaml",
+    },
+    check: (output) => assert.match(output, RECORDED_AND_PASSED),
+  };
 }

@@ -123,23 +123,24 @@ export function mutatedProject(
   commit();
   const lines = [add(0, 0, "ship"), add(0, 1, "parse"), add(1, 2, "best")];
 
-  // Both start their tests with the Node that is first on the path.
-  const onPath = (...args: string[]) => ({ program: "env", args: [`PATH=${env.PATH}`, node, ...args] });
+  const args = [BIN, "run", "--base", "main"];
   return [
     {
-      ...onPath(BIN, "run", "--base", "main"),
+      args,
       before: () => rmSync(join(cwd, ".git/evidence/mutants.json"), { force: true }),
       check: (output) => assert.match(output, /^mutants: pass in .*: [1-9]\d* killed, [1-9] survived$/m),
     },
-    { ...onPath(BIN, "run", "--base", "main"), check: (output) => assert.match(output, /results reused/) },
+    { args, check: (output) => assert.match(output, /results reused/) },
     {
-      ...onPath(
+      program: node,
+      env: { PATH: env.PATH },
+      args: [
         "node_modules/.bin/stryker",
         "run",
         `--testRunner=${runner}`,
         "--reporters=clear-text",
         `--mutate=${lines}`,
-      ),
+      ],
       check: (output) => assert.match(output, /\[Survived\].*All files/s),
     },
   ];

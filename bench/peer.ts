@@ -5,21 +5,15 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 
 const HOME = join(tmpdir(), "evidence-bench-peer");
-const PEER_NEEDS_NODE = 22;
 
-export function nodeForBothSides(): string {
-  if (Number.parseInt(process.versions.node, 10) >= PEER_NEEDS_NODE) return process.execPath;
-  const prefix = join(HOME, "node");
-  const node = join(prefix, "bin/node");
-  if (!existsSync(node))
-    spawnSync("micromamba", ["create", "-qy", "-p", prefix, "-c", "conda-forge", "nodejs=24"], { stdio: "inherit" });
-  if (existsSync(node)) return node;
-  throw new Error(
-    `Allure needs Node ${PEER_NEEDS_NODE} or later. Run this on one, or install micromamba, which can fetch one.`,
-  );
+/** The oldest Node that we support, and a recent one, which Allure and Stryker need. */
+export function bothNodes(): [oldest: string, recent: string] {
+  const nodeOf = (major: number) =>
+    process.versions.node.startsWith(`${major}.`) ? process.execPath : fromCondaForge(`nodejs=${major}`, "node");
+  return [nodeOf(20), nodeOf(24)];
 }
 
-export function installAllure(node: string): { script: string; version: string } {
+export function installAllure(node: string): { node: string; script: string; version: string } {
   const folder = join(HOME, "node_modules/allure");
   if (!existsSync(folder)) {
     mkdirSync(HOME, { recursive: true });
@@ -27,12 +21,12 @@ export function installAllure(node: string): { script: string; version: string }
     execFileSync("npm", ["install", "--silent", "--prefix", HOME, "allure@3"], { env, stdio: "inherit" });
   }
   const { bin, version } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-  return { script: join(folder, typeof bin === "string" ? bin : bin.allure), version };
+  return { node, script: join(folder, typeof bin === "string" ? bin : bin.allure), version };
 }
 
 /** The path of a `program` that comes with conda-forge's package `name`. */
 function fromCondaForge(name: string, program: string): string {
-  const prefix = join(HOME, name);
+  const prefix = join(HOME, name.replace("=", "-"));
   const path = join(prefix, "bin", program);
   if (!existsSync(path))
     spawnSync("micromamba", ["create", "-qy", "-p", prefix, "-c", "conda-forge", name], { stdio: "inherit" });

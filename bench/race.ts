@@ -1,11 +1,12 @@
 import { spawnSync } from "node:child_process";
-import { join } from "node:path";
+import { basename, delimiter, dirname, join } from "node:path";
 import { percentile } from "@evidence/core/internal";
 
 export interface Contender {
   /** By default, Node. */
   program?: string;
   args: string[];
+  env?: Record<string, string>;
   /** Its standard input. */
   input?: string;
   /** Runs before each round, untimed: for a command that uses up its input. */
@@ -15,16 +16,17 @@ export interface Contender {
 }
 
 export interface Figures {
-  /** Of CPU time, on all threads. */
+  /** By the clock. */
   seconds: number;
-  /** Seconds by the clock, for work that starts other programs. */
-  wall: number;
+  /** At its peak. Known only of Node. */
   megabytes: number;
 }
 
-function once(node: string, { program, args, input, before, check }: Contender, cwd: string): Figures {
+function once(node: string, { program, args, env, input, before, check }: Contender, cwd: string): Figures {
   before?.();
-  const preload = program ? [] : ["--require", join(import.meta.dirname, "usage.cjs")];
+  const preload = program && basename(program) !== "node" ? [] : ["--require", join(import.meta.dirname, "usage.cjs")];
+  // What it starts gets the same Node.
+  const PATH = dirname(node) + delimiter + process.env.PATH;
   const started = performance.now();
   const { output } = spawnSync(program ?? node, [...preload, ...args], {
     cwd,
@@ -33,12 +35,11 @@ function once(node: string, { program, args, input, before, check }: Contender, 
     input,
     stdio: [input === undefined ? "ignore" : "pipe", "pipe", "pipe", "pipe"],
     // Loading extra certificates doubles the cost of an empty script, which would flatter us.
-    env: { ...process.env, NO_COLOR: "1", NODE_OPTIONS: "", NODE_EXTRA_CA_CERTS: undefined },
+    env: { ...process.env, PATH, NO_COLOR: "1", NODE_OPTIONS: "", NODE_EXTRA_CA_CERTS: undefined, ...env },
   });
-  const wall = (performance.now() - started) / 1000;
+  const seconds = (performance.now() - started) / 1000;
   check(`${output[1]}${output[2]}`);
-  const [seconds = Number.NaN, kibibytes = Number.NaN] = String(output[3]).split(" ").map(Number);
-  return { seconds, wall, megabytes: kibibytes / 1024 };
+  return { seconds, megabytes: Number(output[3]) / 1024 };
 }
 
 /** Runs the contenders in turn, round after round, so that a busy moment hurts them alike. Gives the medians. */
@@ -56,7 +57,6 @@ export function race<const All extends readonly Contender[]>(
     ) ?? Number.NaN;
   const medians = contenders.map((_, index) => ({
     seconds: median(index, "seconds"),
-    wall: median(index, "wall"),
     megabytes: median(index, "megabytes"),
   }));
   return medians as { [Index in keyof All]: Figures };
