@@ -46,12 +46,6 @@ export function gatedProject(
   start(process.execPath, BIN, "init", "--pull-request");
   commit();
   start(process.execPath, BIN, "run", "--record");
-  const action = actionIn(cwd);
-  execFileSync("sh", action.args, {
-    cwd,
-    env: { ...env, ...action.env, GITHUB_REF: "refs/heads/main" },
-    stdio: "pipe",
-  });
   start("git", "switch", "--quiet", "--create", "change");
   for (let module = 0; module < Math.min(modules, 5); module++)
     appendFileSync(join(cwd, `src/part${module}.js`), `export const NAME = "part ${module}";\n`);
@@ -71,28 +65,31 @@ export function gatedProject(
       args: ["-c", checks.find(({ id }) => id === "test")?.run ?? "false"],
       check: (output) => assert.match(output, new RegExp(`pass ${tests}$`, "m")),
     },
-    action,
+    actionOn(cwd),
   ];
 }
 
-/** As on a push to a branch. The remote is a folder, and the history is in the Action's cache. */
-function actionIn(cwd: string): Contender {
-  const temporary = `${cwd}-runner`;
-  execFileSync("git", ["clone", "--quiet", "--bare", cwd, temporary]);
-  execFileSync("git", ["remote", "add", "origin", temporary], { cwd });
-  writeFileSync(join(temporary, "event.json"), JSON.stringify({ repository: { default_branch: "main" } }));
+/** As on a push to the branch, in a clone whose cache has the run of main. */
+function actionOn(remote: string): Contender {
+  const [clone, runner] = [`${remote}-clone`, `${remote}-runner`];
+  execFileSync("git", ["clone", "--quiet", "--branch=main", remote, clone]);
+  mkdirSync(runner);
+  writeFileSync(join(runner, "event.json"), JSON.stringify({ repository: { default_branch: "main" } }));
+  const args = ["-c", 'cd "$1" && node "$0" ci prepare && node "$0" ci judge', BIN, clone];
+  const env = {
+    GITHUB_ACTIONS: "true",
+    GITHUB_EVENT_NAME: "push",
+    GITHUB_EVENT_PATH: join(runner, "event.json"),
+    GITHUB_JOB: "gate",
+    RUNNER_TEMP: runner,
+    EVIDENCE_CHECKS: "evidence.checks.yaml",
+  };
+  execFileSync("sh", args, { env: { ...process.env, ...env, GITHUB_REF: "refs/heads/main" }, stdio: "pipe" });
+  execFileSync("git", ["switch", "--quiet", "change"], { cwd: clone });
   return {
     program: "sh",
-    args: ["-c", 'node "$0" ci prepare && node "$0" ci judge', BIN],
-    env: {
-      GITHUB_ACTIONS: "true",
-      GITHUB_EVENT_NAME: "push",
-      GITHUB_EVENT_PATH: join(temporary, "event.json"),
-      GITHUB_REF: "refs/heads/change",
-      GITHUB_JOB: "gate",
-      RUNNER_TEMP: temporary,
-      EVIDENCE_CHECKS: "evidence.checks.yaml",
-    },
+    args,
+    env: { ...env, GITHUB_REF: "refs/heads/change" },
     check: (output) => assert.match(output, RECORDED_AND_PASSED),
   };
 }

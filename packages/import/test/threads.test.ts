@@ -20,10 +20,8 @@ function fileOf(path, content) {
 
 /** As it arrives from another thread. */
 async function readElsewhere({ file, options }) {
-  const [, [reading]] = deserialize(
-    serialize(await readNextBatch({ batches: [[file]], taken: new Int32Array(1) }, options)),
-  );
-  return reading;
+  const { readings } = await readNextBatch({ batches: [[file]], taken: new Int32Array(1) }, options);
+  return deserialize(serialize(readings))[0];
 }
 
 test.each([...Object.entries(SAMPLES), ["failing.xml", FAILING]])(

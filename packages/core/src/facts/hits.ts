@@ -1,4 +1,5 @@
 import type { StoredSource } from "../base/generated/coverage";
+import { isHit, lineOf, linesIn, markOf, tidied } from "./line-marks";
 
 export interface Tally {
   covered: number;
@@ -44,14 +45,29 @@ const counted = (hits: Iterable<boolean>): Tally => added([...hits].map((hit) =>
 
 /** What is known of one source file. Neither the order in which it is told, nor being told twice, changes it. */
 export class Hits {
-  private readonly lines = new Map<number, boolean>();
+  /** As `markOf` gives them. Numbers take a fraction of a map's memory, and pass quickly between threads. */
+  private marks: number[] = [];
+  /** How many of the first marks are in order, and one for each line. */
+  private tidy = 0;
   private readonly blocks = new Map<string, Tally>();
   private readonly branches = new Map<number, Map<string, boolean>>();
   private readonly branchCounts = new Map<number, BranchCount>();
   private summary?: { lines: Tally; branches: Tally };
 
   line(line: number, hit: boolean): void {
-    if (hit || !this.lines.has(line)) this.lines.set(line, hit);
+    if (this.tidy === this.marks.length && markOf(line, false) > (this.marks.at(-1) ?? -1)) this.tidy++;
+    this.marks.push(markOf(line, hit));
+  }
+
+  /** The marks, in order and one for each line. */
+  private lines(): number[] {
+    if (this.tidy < this.marks.length) this.keep(tidied(this.marks));
+    return this.marks;
+  }
+
+  private keep(tidyMarks: number[]): void {
+    this.marks = tidyMarks;
+    this.tidy = tidyMarks.length;
   }
 
   block(id: string, statements: number, hit: boolean): void {
@@ -75,15 +91,14 @@ export class Hits {
   }
 
   leaveOut(lines: readonly number[]): void {
-    for (const line of lines) {
-      this.lines.delete(line);
-      this.branches.delete(line);
-    }
+    const leftOut = new Set(lines);
+    this.keep(this.lines().filter((mark) => !leftOut.has(lineOf(mark))));
+    for (const line of lines) this.branches.delete(line);
   }
 
   forgetMisses(): void {
-    for (const known of [this.lines, ...this.branches.values()])
-      for (const [id, hit] of known) if (!hit) (known as Map<unknown, boolean>).delete(id);
+    this.keep(this.lines().filter(isHit));
+    for (const ids of this.branches.values()) for (const [id, hit] of ids) if (!hit) ids.delete(id);
   }
 
   summarise(lines: Tally, branches: Tally): void {
@@ -100,7 +115,9 @@ export class Hits {
   }
 
   merge(other: Hits): void {
-    for (const [line, hit] of other.lines) this.line(line, hit);
+    for (const mark of other.marks) this.marks.push(mark);
+    // Often enough that memory follows the size of the file, and seldom enough that time follows the reports'.
+    if (this.marks.length > 2 * this.tidy) this.lines();
     for (const [id, { covered, total }] of other.blocks) this.block(id, total, covered > 0);
     for (const [line, ids] of other.branches) for (const [id, hit] of ids) this.branch(line, id, hit);
     for (const [line, count] of other.branchCounts) this.branchCount(line, count);
@@ -109,16 +126,17 @@ export class Hits {
 
   /** Whether `other` could be this very run in another format: it hits no line that this one misses. */
   standsFor(other: Hits): boolean {
-    return this.lines.size > 0 && [...other.lines].every(([line, hit]) => !hit || this.lines.get(line) !== false);
+    const missed = new Set(linesIn(this.lines()).missed_lines);
+    return this.marks.length > 0 && !linesIn(other.lines()).covered_lines.some((line) => missed.has(line));
   }
 
   stored(path: string): StoredSource {
     const unlessEmpty = <T>(list: T[]) => (list.length > 0 ? list : undefined);
-    const linesThat = (wereHit: boolean) => [...this.lines.keys()].filter((line) => this.lines.get(line) === wereHit);
+    const { covered_lines, missed_lines } = linesIn(this.lines());
     return {
       path,
-      covered_lines: unlessEmpty(linesThat(true)),
-      missed_lines: unlessEmpty(linesThat(false)),
+      covered_lines: unlessEmpty(covered_lines),
+      missed_lines: unlessEmpty(missed_lines),
       blocks: unlessEmpty(
         [...this.blocks].map(([id, { covered, total }]) => ({ id, statements: total, hit: covered > 0 })),
       ),
@@ -132,16 +150,14 @@ export class Hits {
 
   /** In order. A line that two of Go's blocks share is covered if either is. */
   lineNumbers(): { covered_lines: number[]; missed_lines: number[] } {
-    const lines = this.blocks.size > 0 ? new Map(this.lines) : this.lines;
+    if (this.blocks.size === 0) return linesIn(this.lines());
+    const lines = new Set(this.marks);
     for (const [id, { covered, total }] of this.blocks) {
       const [first = 1, last = 0] = id.split(",").map((position) => Number.parseInt(position, 10));
       if (total === 0 || last - first > LONGEST_BLOCK) continue;
-      for (let line = first; line <= last; line++) lines.set(line, covered > 0 || lines.get(line) === true);
+      for (let line = first; line <= last; line++) lines.add(markOf(line, covered > 0));
     }
-    const numbers = { covered_lines: [] as number[], missed_lines: [] as number[] };
-    for (const [line, hit] of lines) (hit ? numbers.covered_lines : numbers.missed_lines).push(line);
-    for (const list of Object.values(numbers)) list.sort((a, b) => a - b);
-    return numbers;
+    return linesIn(tidied([...lines]));
   }
 
   private branchesByLine(): Map<number, Tally> {
@@ -159,7 +175,9 @@ export class Hits {
   }
 
   tallies(): { lines: Tally; branches: Tally } {
-    const lines = this.blocks.size > 0 ? added(this.blocks.values()) : counted(this.lines.values());
+    const marks = this.lines();
+    const ofLines = { covered: marks.filter(isHit).length, total: marks.length };
+    const lines = this.blocks.size > 0 ? added(this.blocks.values()) : ofLines;
     const detail = { lines, branches: added(this.branchesByLine().values()) };
     return lines.total === 0 && this.summary ? this.summary : detail;
   }

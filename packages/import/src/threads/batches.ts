@@ -24,16 +24,14 @@ interface PlainReport {
 /** A report, what the file is instead, or nothing if it could not be read. */
 export type Reading = PlainReport | string | undefined;
 
-export type ReadBatch = [index: number, readings: Reading[]];
-
 /** Undefined once every batch has been taken. */
-export async function readNextBatch({ batches, taken }: Job, options: ReadOptions): Promise<ReadBatch | undefined> {
+export async function readNextBatch({ batches, taken }: Job, options: ReadOptions) {
   const index = Atomics.add(taken, 0, 1);
   const files = batches[index];
   if (!files) return undefined;
   const readings: Reading[] = [];
   for (const file of files) readings.push(await readPlain(file, options));
-  return [index, readings];
+  return { index, readings };
 }
 
 async function readPlain(file: FileToRead, options: ReadOptions): Promise<Reading> {

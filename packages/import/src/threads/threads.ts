@@ -7,18 +7,22 @@ import { messageOf } from "@evidence/core/internal";
 import { pool } from "workerpool";
 import type { Candidate } from "../inputs/search";
 import type { ReadOptions } from "../tests/describe";
-import { type Job, type ReadBatch, type Reading, readNextBatch } from "./batches";
+import { type Job, type Reading, readNextBatch } from "./batches";
 import type { Batch, ReadAhead } from "./read-ahead";
-import type { PlainOptions } from "./worker";
+import type { PlainOptions, SentBatch } from "./worker";
 
 const debug = debuglog("evidence");
+
+/** A library caller's own flags, such as a loader, are not for it. It keeps little, so a small heap for new objects will do. */
+const THREAD = { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 16 } };
 
 /** Shares batches of files between the main thread and `count` others. If it `waits`, one of those reads first. */
 export class Threads implements ReadAhead {
   private readonly pool;
   private readonly job: Job;
-  /** Those that have been read, by their index. */
-  private readonly ready = new Map<number, Reading[]>();
+  /** Those that have been read, by their index. Another thread's stay bytes until their turn, which saves memory. */
+  private readonly ready = new Map<number, () => Reading[]>();
+  private current: Reading[] | undefined;
   private readonly news = new EventEmitter();
   private readonly started: Promise<unknown> | undefined;
   /** The batch and the file that are next to be taken. */
@@ -39,12 +43,10 @@ export class Threads implements ReadAhead {
     };
     const { cwd, keepsOutput, mergesRetries, mask } = options;
     const plain: PlainOptions = { cwd, keepsOutput, mergesRetries, secrets: mask?.secrets };
-    // A library caller's own flags, such as a loader, are not for these threads.
-    const workerThreadOpts = { execArgv: [] };
-    this.pool = pool(join(import.meta.dirname, "reader.cjs"), { maxWorkers: count, workerThreadOpts });
+    this.pool = pool(join(import.meta.dirname, "reader.cjs"), { maxWorkers: count, workerThreadOpts: THREAD });
     if (waits) this.started = once(this.news, "news");
     for (let thread = 0; thread < count; thread++)
-      this.pool.exec("read", [this.job, plain], { on: (bytes) => this.receive(bytes) }).catch((error) => {
+      this.pool.exec("read", [this.job, plain], { on: (batch) => this.receive(batch) }).catch((error) => {
         // The main thread reads what is left.
         if (!this.isStopped) debug("a thread failed: %s", messageOf(error));
         return this.stop();
@@ -53,7 +55,8 @@ export class Threads implements ReadAhead {
 
   async take(file: Candidate) {
     if (this.batches[this.index]?.files[this.position] !== file) return undefined;
-    const reading = (this.ready.get(this.index) ?? (await this.nextBatch()))?.[this.position];
+    if (this.position === 0) this.current = await this.nextBatch();
+    const reading = this.current?.[this.position];
     if (++this.position === this.batches[this.index]?.files.length) {
       this.ready.delete(this.index++);
       this.position = 0;
@@ -73,17 +76,16 @@ export class Threads implements ReadAhead {
     await setImmediate();
     while (!this.ready.has(this.index) && !this.isStopped) {
       const batch = await readNextBatch(this.job, this.options);
-      if (batch) this.ready.set(...batch);
+      if (batch) this.ready.set(batch.index, () => batch.readings);
       if (!this.ready.has(this.index) && !this.isStopped) await (batch ? setImmediate() : once(this.news, "news"));
     }
-    return this.ready.get(this.index);
+    return this.ready.get(this.index)?.();
   }
 
-  private receive(bytes: Uint8Array | undefined): void {
-    if (bytes) {
-      const batch: ReadBatch = deserialize(bytes);
-      debug("a thread read batch %d", batch[0]);
-      this.ready.set(...batch);
+  private receive(batch: SentBatch | undefined): void {
+    if (batch) {
+      debug("a thread read batch %d", batch.index);
+      this.ready.set(batch.index, () => deserialize(batch.bytes));
     }
     this.news.emit("news");
   }

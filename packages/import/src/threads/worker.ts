@@ -7,6 +7,11 @@ import { type Job, readNextBatch } from "./batches";
 
 export type PlainOptions = Omit<ReadOptions, "room" | "mask"> & { secrets: readonly string[] | undefined };
 
+export interface SentBatch {
+  index: number;
+  bytes: Uint8Array;
+}
+
 worker({
   async read(job: Job, { secrets, ...plain }: PlainOptions) {
     const options = { ...plain, mask: secrets && maskerOf(secrets) };
@@ -14,6 +19,7 @@ worker({
     // It has started, and taken its first batch.
     workerEmit(undefined);
     // A message would turn each Buffer into a Uint8Array.
-    for (let batch = await first; batch; batch = await readNextBatch(job, options)) workerEmit(serialize(batch));
+    for (let batch = await first; batch; batch = await readNextBatch(job, options))
+      workerEmit({ index: batch.index, bytes: serialize(batch.readings) } satisfies SentBatch);
   },
 });
