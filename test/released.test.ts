@@ -163,3 +163,40 @@ describe("0.2.0, with rules that were edited", () => {
     },
   );
 });
+
+describe("0.2.0, with several packs as one", () => {
+  const cwd = join(ROOT, "test/fixtures/released/0.2.0/shards");
+  const verify = (line) => evidence(`verify ${line}`.split(" "), { cwd });
+  const BASELINE = "--policy shards.policy.yaml --baseline cart.evidence --baseline pay.evidence";
+
+  test.each([
+    `shards.receipt.json --key signer.pub --any-commit --pack run.evidence ${BASELINE}`,
+    `shards.trace.jsonl --pack more.evidence --pack pay.evidence ${BASELINE}`,
+    "default.verdict.json --pack cart.evidence --pack pay.evidence --run-id nightly",
+  ])("%s replays", async (line) => {
+    const { code, stdout, stderr } = await verify(line);
+    expect(stdout, stderr).toMatch(/^ok +replay/m);
+    expect(code).toBe(0);
+  });
+
+  test("other packs are not its baseline", async () => {
+    const { code, stdout } = await verify(
+      `shards.verdict.json --pack run.evidence ${BASELINE.replace("cart", "more")}`,
+    );
+    expect(stdout).toContain("verify.baseline_mismatch");
+    expect(code).toBe(3);
+  });
+
+  test("today's verdict on them replays from the packs, or from their merge if that was kept", async () => {
+    const out = scratch();
+    const judge = (...flags) => evidence(["verdict", "cart.evidence", "pay.evidence", "-o", out, ...flags], { cwd });
+    const replay = (...packs) =>
+      evidence(["verify", join(out, "default.verdict.json"), ...packs.flatMap((pack) => ["--pack", pack])], { cwd });
+    await judge();
+    expect((await replay("cart.evidence", "pay.evidence")).code).toBe(0);
+    expect((await replay("pay.evidence", "cart.evidence")).code).toBe(3);
+    await judge("--pack", join(out, "all.evidence"));
+    expect((await replay(join(out, "all.evidence"))).code).toBe(0);
+    expect((await replay("cart.evidence", "pay.evidence")).stdout).toContain("their merge if `--pack` kept it");
+  });
+});

@@ -24,6 +24,10 @@ export class Assembly implements Container {
     this.parsed.delete(path);
   }
 
+  replaceAll(files: ReadonlyMap<string, string>): void {
+    for (const [path, text] of files) this.replace(path, text);
+  }
+
   borrow(path: string, from: Container, pathThere: string): void {
     this.index.addFile(path, { from, path: pathThere, size: from.index.sizeOf(pathThere) ?? 0 });
     const document = from.parsed?.get(pathThere);

@@ -1,8 +1,10 @@
 export { Assembly } from "./assembly";
+export { type EarlierMerge, earlierHashOfMerge } from "./earlier-releases";
 export type { Content, Entry } from "./entry";
 export { blocksOf, fileChunks } from "./entry";
-export { type MergeReport, merge, mergeForVerdict, openMerged } from "./merge/merge";
+export { type MergeReport, merge, mergeForVerdict } from "./merge/merge";
 export { MergeStopped } from "./merge/rules";
+export { openMerged } from "./merge/unwritten";
 export { Names } from "./names";
 export type { Observer } from "./observer";
 export { refuseOverwriting } from "./output";
@@ -14,4 +16,4 @@ export { restoreInterrupted } from "./recover";
 export { renderPages } from "./render/render";
 export { finalize } from "./seal/finalize";
 export { yamlText } from "./yaml-text";
-export { writeSealed } from "./zip";
+export { writeSealed } from "./zip/writer";

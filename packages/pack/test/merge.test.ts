@@ -1,13 +1,13 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { readPack } from "@evidence/core/internal";
 import { loadPackFacts } from "@evidence/core/node/internal";
 import { finalize, merge } from "@evidence/pack";
 import { describe, expect, test } from "vitest";
 import { stringify } from "yaml";
 import { evidence, ROOT, scratch } from "../../../test/support/cli";
-import { packFiles, sha256, zipped } from "../../../test/support/packs";
-import { mergeForVerdict, openMerged } from "../src/merge/merge";
+import { packFiles, zipped } from "../../../test/support/packs";
+import { earlierHashOfMerge, mergeForVerdict, openMerged } from "../src/internal";
 import { contentsOf, errorsOf, under, yamlIn } from "./support/packs";
 
 const at = (minute) => `2026-03-01T09:0${minute}:00Z`;
@@ -269,21 +269,47 @@ describe("collisions", () => {
 
   test("a merge has the hash that 0.1.0 gave it, so that a receipt with it as the baseline verifies", async () => {
     const paths = ["main", "run"].map((name) => join(ROOT, `test/fixtures/released/0.1.0/${name}.evidence`));
-    const unwritten = await openMerged(paths, {});
-    const { sha256: hash } = await readPack(unwritten).finally(() => unwritten.close());
-    expect(hash).toBe("e6976c1fe62c97e5f035d837325cab7e6a315c04a7ff96230b902d32f2032124");
+    expect(await earlierHashOfMerge(paths, {})).toBe(
+      "e6976c1fe62c97e5f035d837325cab7e6a315c04a7ff96230b902d32f2032124",
+    );
   });
+
+  const runWith = (build) => `${packFiles({})["run.yaml"]}environment:\n  build: ${build}\n`;
+
+  async function unwrittenFacts(paths, options = {}, policies = []) {
+    const unwritten = await openMerged(paths, options);
+    return readPack(unwritten, { policies }).finally(() => unwritten.close());
+  }
 
   test.each([
     ["colliding tests", copies("x1 x1 x1")],
     ["differing environments", ["linux", "macos"].map((os) => ({ run: { environment: { os } } }))],
-  ])("with %s, a merge that is not written has the facts and the hash of one that is", async (_, packs) => {
+    ["numbers that keep their spelling", ["007", "1.10"].map((n) => ({ files: { "run.yaml": runWith(n) } }))],
+    ["components", copies("x1 x1"), { componentOf: (path) => basename(path, ".evidence") }],
+  ])("with %s, a merge that is not written has the facts of one that is", async (_, packs, options) => {
     const { paths, out } = shards(packs);
-    await mergeForVerdict(paths, { out });
-    const unwritten = await openMerged(paths, {});
-    const facts = await readPack(unwritten).finally(() => unwritten.close());
-    expect(facts.sha256).toBe(sha256(readFileSync(out)));
-    expect(facts).toEqual(await loadPackFacts(out));
+    const policies = [{ policy: "p", gates: [{ id: "shape", over: "tests/*/result.yaml", schema: {} }] }];
+    await mergeForVerdict(paths, { ...options, out });
+    const written = await loadPackFacts(out, { policies });
+    const facts = await unwrittenFacts(paths, options, policies);
+    expect({ ...facts, sha256: written.sha256 }).toEqual(written);
+    for (const { value } of facts.files.get("tests/*/result.yaml").values()) expect(value).not.toHaveProperty("id");
+  });
+
+  test("the hash of a merge that is not written follows every byte of its packs, their order and its names", async () => {
+    const { paths } = shards(copies("x1 x2"));
+    const hashOf = async (...given) => (await unwrittenFacts(...given)).sha256;
+    const first = await hashOf(paths);
+    expect(await hashOf(shards(copies("x1 x2")).paths)).toBe(first);
+    const hashes = [first, await hashOf(paths.toReversed(), { runId: "m" })];
+    for (const options of [{ runId: "m" }, { title: "T" }, { componentOf: () => "web" }])
+      hashes.push(await hashOf(paths, options));
+    for (const content of ["a", "b"]) {
+      const files = packFiles({ tests: { c: "passed" }, files: { "tests/c/video.mp4": content } });
+      for (const form of [scratch(files), join(scratch({ "c.evidence": zipped(files) }), "c.evidence")])
+        hashes.push(await hashOf([...paths, form]));
+    }
+    expect(new Set(hashes).size).toBe(hashes.length);
   });
 });
 

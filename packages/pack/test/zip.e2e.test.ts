@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scratch, spawned } from "../../../test/support/cli";
 import { BLOCK_BYTES } from "../src/limits";
-import { writeSealed } from "../src/zip";
+import { writeSealed } from "../src/zip/writer";
 import { ENDED } from "./support/packs";
 
 const text = (size) => Buffer.alloc(size, "a line of a log, 0123456789\n");

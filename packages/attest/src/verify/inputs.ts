@@ -134,6 +134,9 @@ function withSyntaxAsJudged(change: Change, facts: PackFacts, verdict: Verdict):
   return isOwn ? { ...change, syntax: own.syntax } : change;
 }
 
+const FROM_ITS_PACK = "A verdict with components replays from the pack that `--pack` wrote when it was judged.";
+const AS_JUDGED = "Give the packs that were judged, in the same order, or their merge if `--pack` kept it.";
+
 async function checkRun(
   role: "pack" | "baseline",
   recorded: Pick<NonNullable<Verdict["baseline"]>, "sha256" | "record"> & Pick<Verdict["pack"], "run_id">,
@@ -142,19 +145,17 @@ async function checkRun(
   list: Checklist,
 ): Promise<void> {
   const described = (sha256: string | null) => (sha256 ? `sha256 ${sha256}` : "a directory or reports");
-  const hint =
-    role === "pack" && components
-      ? "A verdict with components replays from the pack that `--pack` wrote when it was judged."
-      : undefined;
-  const mismatch = (wanted: string, found: string) =>
+  const mismatch = (wanted: string, found: string, hint?: string) =>
     new VerifyError(`verify.${role}_mismatch`, `the verdict's ${role} is ${wanted}, and the one given is ${found}`, {
-      hint,
+      hint: role === "pack" && components ? FROM_ITS_PACK : hint,
     });
   const flag = recorded.record ? "history" : role;
   if (!run) return list.skip(role, `the verdict's is ${described(recorded.sha256)}; --${flag} checks it`);
 
-  const sha256 = (await run.sha256()) ?? (await run.facts()).sha256;
-  if (sha256 !== recorded.sha256) throw mismatch(described(recorded.sha256), described(sha256));
+  const ofFile = await run.sha256();
+  const sha256 = ofFile ?? (await run.facts()).sha256;
+  if (sha256 !== recorded.sha256)
+    throw mismatch(described(recorded.sha256), described(sha256), sha256 && !ofFile ? AS_JUDGED : undefined);
   if (sha256) return list.pass(role, described(sha256));
   const { runId } = await run.facts();
   // The id is made from the reports that are read, and earlier releases passed over some, such as those in a .tar.gz.

@@ -14,8 +14,10 @@ export interface Given extends GivenInputs, GivenCommits, GivenBindings {
   allowOverride?: boolean;
   /** The text of the receipt before. */
   previous?: string;
-  /** The inputs with each of the project's policies of this id. Without `policy`, a receipt must be under one, if there are any. */
-  underProjectPolicies?(id: string): Promise<(GivenInputs & { path: string })[]>;
+  /** The inputs whose reading depends on the release that wrote the verdict. */
+  inputsOf?(verdict: Verdict): GivenInputs;
+  /** The inputs with each of the project's policies of the verdict's id. Without `policy`, a receipt must be under one, if there are any. */
+  underProjectPolicies?(verdict: Verdict): Promise<(GivenInputs & { path: string })[]>;
 }
 
 const FOR_RECEIPTS = ["key", "head", "base", "previous", "checks", "rulesFrom", "subject", "maxAge"] as const;
@@ -25,8 +27,8 @@ export async function verify(text: string, path: string, given: Given): Promise<
   const list = new Checklist();
   try {
     const document = openDocument(text, path, given.key ?? []);
-    await authenticate(document, given, list);
     const { verdict } = document;
+    await authenticate(document, { ...given, ...given.inputsOf?.(verdict) }, list);
     const isPass = verdict.result === "pass" && (given.allowOverride || overriddenIn(verdict).length === 0);
     return {
       authentic: true,
@@ -88,7 +90,7 @@ function checkReceipt({ statement }: Document & { kind: "receipt" }, given: Give
 
 async function underProjectPolicy({ verdict }: Document, given: Given): Promise<GivenInputs> {
   const { id, sha256 } = verdict.policy;
-  const choices = (await given.underProjectPolicies?.(id)) ?? [];
+  const choices = (await given.underProjectPolicies?.(verdict)) ?? [];
   const [first] = choices;
   const same = choices.find(({ policy }) => policy?.sha256 === sha256);
   if (same || !first) return same ?? given;

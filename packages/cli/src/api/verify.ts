@@ -1,6 +1,16 @@
 import * as attest from "@evidence/attest";
-import { once, type PackFacts, type Policy, readWholeBaseline, sha256Hex, UsageError } from "@evidence/core/internal";
+import {
+  hashedSealedMerge,
+  once,
+  type PackFacts,
+  type Policy,
+  readWholeBaseline,
+  sha256Hex,
+  UsageError,
+  type Verdict,
+} from "@evidence/core/internal";
 import { changeInPatch, isFile, readsAsPack, readWritten, rootOf, sha256OfFile } from "@evidence/host";
+import type { EarlierMerge } from "@evidence/pack/internal";
 import { type Given, type Options, requireGiven } from "../options/options";
 import { GIT_HISTORY } from "../options/table";
 import { readBaseline, readRun } from "../pipeline/inputs/read-run";
@@ -8,6 +18,7 @@ import { withSyntax } from "../pipeline/inputs/syntax";
 import { type Machine, thisMachine } from "../pipeline/machine";
 import { readSubject } from "../pipeline/outputs/receipts";
 import { choosePolicies } from "../pipeline/rules/policies";
+import type { Run } from "../pipeline/seal";
 import { maskingErrors } from "./masked-errors";
 import { checkedOutCommit, projectPolicies } from "./verify-defaults";
 
@@ -29,19 +40,10 @@ export async function verifyFile(path: string, options: Options<"verify">): Prom
       checks === undefined ? undefined : { name: checks, sha256: sha256Hex(readWritten(checks, "the checks file")) },
     ...(await givenClaims(options, machine)),
   };
-  const verifyWith = (baselineExclude: string[] | undefined) => {
-    const inputsUnder = (policy: Options<"verify">["policy"]) =>
-      givenInputs({ ...options, policy }, baselineExclude, machine);
-    const underProjectPolicies = async (id: string) =>
-      (await projectPolicies(id, machine)).map((path) => ({ ...inputsUnder(path), path }));
-    return attest.verify(record, path, { ...given, ...inputsUnder(options.policy), underProjectPolicies });
-  };
-  const verification = await verifyWith(options.exclude);
-  if (verification.error?.code !== "verify.baseline_mismatch" || options.exclude === undefined) return verification;
-
-  // 0.1.0 excluded nothing from a baseline, and its verdicts still replay.
-  const asReleased = await verifyWith(undefined);
-  return asReleased.verdict && readWholeBaseline(asReleased.verdict) ? asReleased : verification;
+  const inputsOf = (verdict: Verdict, policy = options.policy) => givenInputs({ ...options, policy }, verdict, machine);
+  const underProjectPolicies = async (verdict: Verdict) =>
+    (await projectPolicies(verdict.policy.id, machine)).map((path) => ({ ...inputsOf(verdict, path), path }));
+  return attest.verify(record, path, { ...given, inputsOf, underProjectPolicies });
 }
 
 export const publicKeys = (flag: string, sources: readonly string[]) =>
@@ -78,7 +80,7 @@ function treeOfHead(head: string | undefined, { repository }: Machine): string {
 /** Nothing is parsed before its hash has been checked, so the wrong file is a mismatch even if it is also broken. */
 function givenInputs(
   { pack, policy, ...options }: Options<"verify">,
-  baselineExclude: string[] | undefined,
+  verdict: Verdict,
   machine: Machine,
 ): attest.GivenInputs {
   const { diff, history } = options;
@@ -90,9 +92,18 @@ function givenInputs(
   const change = once(async () =>
     diff === undefined ? undefined : withSyntax(await changeInPatch(project(), diff), project()),
   );
+  const baseline = once(async () => {
+    const exclude = readWholeBaseline(verdict) ? undefined : options.exclude;
+    const run = await readBaseline({ ...options, exclude }, await policies(), machine, true);
+    return run && asHashedBy(verdict, run, {});
+  });
+  const judged = async (inputs: string[]) => {
+    const run = await readRun(inputs, options, await policies(), machine, change);
+    return asHashedBy(verdict, run, { runId: options.runId, title: options.title, change });
+  };
   const context = once(async () => ({
     evaluatedAt: new Date(),
-    baseline: (await readBaseline({ ...options, exclude: baselineExclude }, await policies(), machine, true))?.facts,
+    baseline: await baseline(),
     change: await change(),
   }));
   return {
@@ -101,11 +112,18 @@ function givenInputs(
       sha256: sha256Hex(text.content),
       fit: async (facts) => (await chosen()).forRun(facts).policies[0] as Policy,
     },
-    pack: pack && givenRun(pack, async () => (await readRun(pack, options, await policies(), machine, change)).facts),
+    pack: pack && givenRun(pack, () => judged(pack)),
     history: history === undefined ? undefined : recordedRuns(history, machine),
     ownHistory: async (ids) => (machine.repository.whyUnusable() ? [] : recordedRuns(GIT_HISTORY, machine)(ids)),
-    baseline: options.baseline && givenRun(options.baseline, async () => (await context()).baseline as PackFacts),
+    baseline: options.baseline && givenRun(options.baseline, async () => (await baseline()) as PackFacts),
   };
+}
+
+/** The run's facts, with the hash that the verdict's release gave to several packs. */
+async function asHashedBy(verdict: Verdict, { facts, inputFiles }: Run, how: EarlierMerge): Promise<PackFacts> {
+  if (!hashedSealedMerge(verdict) || facts.sha256 === null || inputFiles.length < 2) return facts;
+  const { earlierHashOfMerge } = await import("@evidence/pack/internal");
+  return { ...facts, sha256: await earlierHashOfMerge(inputFiles, how) };
 }
 
 const recordedRuns =

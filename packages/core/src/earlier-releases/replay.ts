@@ -41,5 +41,9 @@ export function withBlockingRules(gates: GateVerdict[], { evaluator }: Verdict):
   return gates.map((gate) => (gate === rules ? { ...gate, severity: "blocking", status } : gate));
 }
 
-export const passedWithoutExitCode = ({ evaluator, result }: Verdict): boolean =>
-  result === "pass" && ["evidence 0.1.0", "evidence 0.2.0"].includes(evaluator);
+const isBefore030 = ({ evaluator }: Verdict) => ["evidence 0.1.0", "evidence 0.2.0"].includes(evaluator);
+
+export const passedWithoutExitCode = (verdict: Verdict): boolean => verdict.result === "pass" && isBefore030(verdict);
+
+/** Whether several packs are known by the hash of their sealed merge, even if that was not written. */
+export const hashedSealedMerge = isBefore030;

@@ -29,10 +29,11 @@ export async function readPack(
     sha256: null,
   };
   const facts = await buildFacts(parts, container, policies);
-  return { ...facts, sha256: (await container.sealedSha256?.()) ?? null };
+  return { ...facts, sha256: (await container.sha256OfWhole?.()) ?? null };
 }
 
-const factsOf = ({ id, result }: TestReading): TestFacts | [] => (result ? Object.assign(result, { id }) : []);
+/** A copy, as a container may keep the result for a gate that sees it as it was written. */
+const factsOf = ({ id, result }: TestReading): TestFacts | [] => (result ? { ...result, id } : []);
 
 /** The facts of a sealed pack, given whole or by range. Needs no file system. Closes the source when it is done. */
 export async function readPackFacts(sealed: Uint8Array | ByteSource, options: FactsOptions = {}): Promise<PackFacts> {

@@ -1,4 +1,4 @@
-// Receipts bind the bytes of a merged pack, so where a key is put may never change.
+// Receipts of 0.1.0 and 0.2.0 bind the bytes of a merged pack, so where a key is put may never change.
 import { yamlInline, yamlText } from "../yaml-text";
 
 /** Sets `key` in the map that `parents` lead to. */

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { CATALOG_SNAPSHOT_PATH, CONTRACT, own, quotedList } from "@evidence/core/internal";
+import { CATALOG_SNAPSHOT_PATH, CONTRACT, fieldsOf, own, parseYaml, quotedList } from "@evidence/core/internal";
 import type { Assembly } from "../assembly";
 import { type Fields, isFields } from "../edit/as-written";
 import type { Observer } from "../observer";
@@ -78,10 +78,11 @@ export function sharedEnvironment(sources: readonly SourcePack[]): Fields {
   return Object.fromEntries(Object.entries(first).filter(isShared));
 }
 
-/** The rest, which moves down into the source's results. */
-export function ownEnvironment(source: SourcePack, shared: Fields): Fields | undefined {
+/** The rest, which moves down into the source's results: with its numbers as they are spelled, and as they are read. */
+export function ownEnvironment(source: SourcePack, shared: Fields): { written: Fields; read: Fields } | undefined {
   const entries = Object.entries(mapAt(source, "environment"));
-  return unlessEmpty(Object.fromEntries(entries.filter(([key]) => !Object.hasOwn(shared, key))));
+  const written = unlessEmpty(Object.fromEntries(entries.filter(([key]) => !Object.hasOwn(shared, key))));
+  return written && { written, read: fieldsOf(parseYaml(yamlText(written))) };
 }
 
 const droppedKeys = ({ run }: SourcePack): string[] => Object.keys(run).filter((key) => !KNOWN_KEYS.has(key));

@@ -1,4 +1,4 @@
-import { isRecord, readDocument } from "@evidence/core/internal";
+import { fieldsOf, isRecord, readDocument } from "@evidence/core/internal";
 import type { Assembly } from "../assembly";
 import { type Fields, isFields } from "../edit/as-written";
 import { editYaml } from "../edit/edit";
@@ -31,7 +31,7 @@ export async function placeTests(
   merged: Assembly,
   sources: readonly SourcePack[],
   groups: readonly Group<SourcePack>[],
-  { onProgress, onWarning }: Required<Observer>,
+  { onProgress, onWarning, isOnlyJudged }: Required<Observer> & { isOnlyJudged?: boolean },
 ): Promise<void> {
   const shared = sharedEnvironment(sources);
   const environments = new Map(sources.map((source) => [source.label, ownEnvironment(source, shared)]));
@@ -39,21 +39,25 @@ export async function placeTests(
   async function place(source: SourcePack, { id, folder }: Group<SourcePack>, to: string): Promise<void> {
     const { container, component } = source;
     const environment = environments.get(source.label);
+    const keys = { ...(folder !== id && { test: folder }), ...(component && { component }) };
     const from = `tests/${id}`;
     merged.index.addFolder(to);
     for (const path of container.index.foldersUnder(from)) merged.index.addFolder(to + path.slice(from.length));
     for (const path of container.index.filesUnder(from)) {
       const inside = path.slice(from.length);
-      const needsEdit = (environment || component || folder !== id) && isResultPath(inside, source);
-      const result = needsEdit ? await readResult(source, path) : undefined;
-      if (needsEdit && !result) onWarning(`${source.path}: ${path} is not a readable result, so it is copied as it is`);
-      const renamed = folder === id ? {} : { test: folder };
-      if (result)
-        merged.put(
-          to + inside,
-          await editYaml(result.text, (it) => moved(it, { ...renamed, ...(component && { component }) }, environment)),
-        );
-      else merged.borrow(to + inside, container, path);
+      merged.borrow(to + inside, container, path);
+      if (!(environment || component || folder !== id) || !isResultPath(inside, source)) continue;
+      const result = await readResult(source, path);
+      if (!result) {
+        onWarning(`${source.path}: ${path} is not a readable result, so it is copied as it is`);
+        continue;
+      }
+      let { text } = result;
+      if (!isOnlyJudged) {
+        text = await editYaml(text, (fields) => moved(fields, keys, environment?.written));
+        merged.replace(to + inside, text);
+      }
+      merged.parsed.set(to + inside, { text, value: moved(fieldsOf(result.value), keys, environment?.read) });
     }
   }
 
@@ -74,9 +78,9 @@ export async function placeTests(
 const isResultPath = (inside: string, { run }: SourcePack) =>
   inside === "/result.yaml" || (run.merged_from !== undefined && /^(\/\d+)+\/result\.yaml$/.test(inside));
 
-function moved(result: Fields, renamed: Fields, environment: Fields | undefined): Fields {
+function moved(result: Fields, keys: Fields, environment: Fields | undefined): Fields {
   const own = result.environment ?? {};
-  return { ...result, ...renamed, ...(environment && isFields(own) && { environment: { ...environment, ...own } }) };
+  return { ...result, ...keys, ...(environment && isFields(own) && { environment: { ...environment, ...own } }) };
 }
 
 /** Undefined if it is absent or no YAML map, which `require_valid: off` allows. */

@@ -8,7 +8,7 @@ import { recoverAt } from "../recover";
 import { type FinalizeOptions, finalize, type Sealed } from "../seal/finalize";
 import { millisOf } from "../time";
 import { yamlText } from "../yaml-text";
-import { ZipWriter } from "../zip";
+import { ZipWriter } from "../zip/writer";
 import { yamlEntry } from "./files";
 import { failureIndexOf, totalsOf } from "./summary";
 import type { PreparedTest } from "./test";

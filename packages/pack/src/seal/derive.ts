@@ -43,16 +43,21 @@ export async function derive(
   const { tests } = await checkL0(inspection, (done, total) => observer.onProgress("Checking", done, total));
   refuseInvalid(inspection.report(), pack, observer);
   const totals = totalsOf(tests.flatMap(({ result }) => result ?? []));
-  const files = new Map([
-    ["run.yaml", await finalizedRun(container, pack, ended, totals)],
-    ["failure.yaml", yamlText(failureIndexOf(await failureRowsIn(container, pack), ended))],
-  ]);
+  const files = await rootFiles(container, pack, ended, totals);
   for (const [done, { id, result }] of tests.entries()) {
     const text = result?.definition && (await resultWithHash(container, pack, id, result.definition, observer));
     if (text) files.set(resultPath(id), text);
     observer.onProgress("Hashing", done, tests.length);
   }
   return { totals, files };
+}
+
+/** The finalized run.yaml and the failure index. */
+export async function rootFiles(container: Container, pack: string, ended: string, totals: Totals) {
+  return new Map([
+    ["run.yaml", await finalizedRun(container, pack, ended, totals)],
+    ["failure.yaml", yamlText(failureIndexOf(await failureRowsIn(container, pack), ended))],
+  ]);
 }
 
 function refuseInvalid(validation: ValidationReport, pack: string, { onWarning }: Required<Observer>): void {

@@ -8,7 +8,7 @@ import { type Observer, withDefaults } from "../observer";
 import { recoverAt, withoutBackupSuffix } from "../recover";
 import { remembering } from "../remembering";
 import { millisOf, timeText } from "../time";
-import { writeSealed } from "../zip";
+import { writeSealed } from "../zip/writer";
 import { derive } from "./derive";
 import { snapshotOf, swap } from "./swap";
 

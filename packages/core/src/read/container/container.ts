@@ -22,8 +22,8 @@ export interface Container {
   sha256(path: string): Promise<string>;
   /** Announces that these files will be read, and returns them in the order in which that is quickest. */
   plan?(paths: readonly string[]): readonly string[];
-  /** Of the whole sealed file. Only a zip has it. */
-  sealedSha256?(): Promise<string>;
+  /** What a verdict knows the pack by: for a zip, the hash of the file. A directory has none. */
+  sha256OfWhole?(): Promise<string>;
   close(): Promise<void>;
 }
 

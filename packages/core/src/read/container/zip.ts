@@ -62,7 +62,7 @@ function zipContainer(source: ByteSource, name: string, checksums: Checksums, tr
       readAhead.expect(wanted.map(({ entry }) => entry));
       return wanted.map(({ path }) => path);
     },
-    sealedSha256: () => sha256Of(chunksOf(source, 0, source.size), checksums),
+    sha256OfWhole: () => sha256Of(chunksOf(source, 0, source.size), checksums),
     close: async () => source.close?.(),
   };
 }

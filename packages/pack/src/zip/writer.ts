@@ -1,15 +1,13 @@
-import { createHash } from "node:crypto";
 import { crc32 } from "node:zlib";
 import { type StagedFile, withStagedFile } from "@evidence/core/node/internal";
-import { Deflate, deflateSync, Zip, type ZipInputFile } from "fflate";
-import { blocksOf, type Entry, joined } from "./entry";
-import { BLOCK_BYTES } from "./limits";
-import { Names } from "./names";
+import { Zip, type ZipInputFile } from "fflate";
+import { blocksOf, type Entry, joined } from "../entry";
+import { BLOCK_BYTES } from "../limits";
+import { Names } from "../names";
+import { type Compressor, TINY_BYTES, uncompressed, zlibCompressor } from "./deflate";
 
 const MEDIA = /\.(png|jpe?g|gif|webp|avif|heic|mp4|m4[av]|mov|webm|mkv|avi|mpe?g|mp3|aac|og[agv]|opus|flac|woff2?)$/i;
 const ARCHIVE = /\.(zip|jar|evidence|t?gz|bz2|xz|zst|br|7z|rar)$/i;
-/** Setting up the compressor costs about 0.1 ms, and a file this small would shrink by less than its headers take. */
-const TINY_BYTES = 512;
 const STORED = 0;
 const DEFLATED = 8;
 const UNIX = 3;
@@ -19,9 +17,7 @@ const DIRECTORY_ATTRIBUTES = 0o40755 * 2 ** 16 + 0x10;
 /** Dates the entries. */
 type Time = string | number | Date;
 
-type Sink = Pick<StagedFile, "path" | "append" | "close">;
-
-/** Streams entries, one at a time, into a zip. Its bytes depend only on the entries, their order and the time. */
+/** Streams entries, one at a time, into a zip. Its bytes depend only on them, their order, the time and the compressor. */
 export class ZipWriter {
   private readonly names: Names;
   private readonly mtime: Date;
@@ -34,18 +30,26 @@ export class ZipWriter {
   });
 
   constructor(
-    private readonly file: Sink,
+    private readonly file: Pick<StagedFile, "path" | "append" | "close">,
     time: Time,
+    private readonly compressor: Compressor = zlibCompressor,
   ) {
     this.names = new Names(file.path);
     this.mtime = zipDate(new Date(time));
   }
 
   async add(entries: Iterable<Entry>): Promise<void> {
-    for (const entry of entries) await this.addOne(entry);
+    for (const entry of entries) {
+      const push = this.start(entry);
+      const blocks = blocksOf(entry.content ?? "");
+      // Awaiting each of many small files would take longer than writing them.
+      if (Symbol.iterator in blocks) for (const block of blocks) push(block) && (await this.flush());
+      else for await (const block of blocks) push(block) && (await this.flush());
+    }
   }
 
-  private async addOne({ path, content }: Entry): Promise<void> {
+  /** Gives the function that takes the entry's blocks, and says when it is time to flush. */
+  private start({ path, content }: Entry): (block: Uint8Array) => boolean {
     const isFile = content !== undefined;
     const name = isFile ? path : path.replace(/\/$/, "");
     this.names.claim(name, isFile ? "file" : "directory");
@@ -60,14 +64,19 @@ export class ZipWriter {
       crc: 0,
     };
     this.zip.add(member);
-    const emit: Push = (bytes, isLast) => member.ondata?.(null, bytes as Uint8Array<ArrayBuffer>, isLast);
-    const push = isStored ? emit : deflating(emit);
-    for await (const block of blocksOf(content ?? "")) {
+    let deflate: ReturnType<Compressor> | undefined;
+    return (block) => {
+      const isLast = block.length < BLOCK_BYTES;
       member.size += block.length;
       if (block.length > 0) member.crc = crc32(block, member.crc);
-      push(block, block.length < BLOCK_BYTES);
-      if (this.outputSize >= BLOCK_BYTES) await this.flush();
-    }
+      let bytes = block;
+      if (!isStored) {
+        deflate ??= member.size < TINY_BYTES ? uncompressed : this.compressor();
+        bytes = deflate(block, isLast);
+      }
+      member.ondata?.(null, bytes as Uint8Array<ArrayBuffer>, isLast);
+      return this.outputSize >= BLOCK_BYTES;
+    };
   }
 
   /** Leaves the whole zip on the disk, for `file.publish()`. */
@@ -85,41 +94,10 @@ export class ZipWriter {
   }
 }
 
-type Push = (bytes: Uint8Array, isLast: boolean) => void;
-
-function deflating(emit: Push): Push {
-  let stream: Deflate | undefined;
-  return (block, isLast) => {
-    if (isLast && !stream) return emit(block.length < TINY_BYTES ? uncompressed(block) : deflateSync(block), true);
-    stream ??= new Deflate(emit);
-    stream.push(block, isLast);
-  };
-}
-
-/** Deflate's last block in its stored form (RFC 1951, 3.2.4): a flag, the length, its complement, and the bytes. */
-function uncompressed(bytes: Uint8Array): Uint8Array {
-  const block = Buffer.allocUnsafe(5 + bytes.length);
-  block[0] = 1;
-  block.writeUInt16LE(bytes.length, 1);
-  block.writeUInt16LE(bytes.length ^ 0xffff, 3);
-  block.set(bytes, 5);
-  return block;
-}
-
 /** fflate writes local time. Noon of the UTC date reads the same in every zone, and no change of clocks skips it. */
 function zipDate(time: Date): Date {
   const year = Math.min(Math.max(time.getUTCFullYear(), 1980), 2099);
   return Number.isNaN(year) ? new Date(1980, 0, 1, 12) : new Date(year, time.getUTCMonth(), time.getUTCDate(), 12);
-}
-
-/** The SHA-256, in hex, of the file that `writeSealed` would write. @param pack is for messages. */
-export async function sealedSha256(pack: string, entries: Iterable<Entry>, time: Time): Promise<string> {
-  const hash = createHash("sha256");
-  const sink: Sink = { path: pack, append: async (bytes) => void hash.update(bytes), close: async () => {} };
-  const writer = new ZipWriter(sink, time);
-  await writer.add(entries);
-  await writer.close();
-  return hash.digest("hex");
 }
 
 /** Creates or replaces the sealed pack at `path`, atomically. `publish` puts the finished file there. */
