@@ -6,13 +6,15 @@ import { describe, expect, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { builtClone, release, released } from "./support/ci/shop";
 import { evidence, ROOT, scratch, spawned, writeFiles } from "./support/cli";
+import { blocksOf } from "./support/docs";
 import { forge, TOKEN } from "./support/forge";
 import { git, repository } from "./support/git";
 import { findProgram } from "./support/programs";
 
 const textOf = (...path) => readFileSync(join(...path), "utf8");
 const actionIn = (folder) => parse(textOf(ROOT, folder, "action.yml"));
-const workflowIn = (page) => /^```yaml title=".github.*?\n(.*?)^```/ms.exec(textOf(ROOT, "docs/reference", page))[1];
+const workflowNamed = (name) =>
+  blocksOf(textOf(ROOT, "docs/reference/ci.md")).find(({ mark }) => mark.endsWith(`/${name}"`)).text;
 
 /** Our expressions are JavaScript too, once each path has been looked up. */
 function evaluate(expression, context) {
@@ -172,8 +174,8 @@ test.skipIf(!actionlint)("actionlint accepts the actions, our workflow, those in
     ".github/workflows/steps.yml": asWorkflow("."),
     ".github/workflows/publish.yml": asWorkflow("ci/publish"),
     ".github/workflows/ours.yml": textOf(ROOT, ".github/workflows/ci.yml"),
-    ".github/workflows/ci.yml": workflowIn("ci.md").replace("OWNER/evidence@COMMIT", "./"),
-    ".github/workflows/recipe.yml": workflowIn("recipes.md"),
+    ".github/workflows/ci.yml": workflowNamed("gate.yml").replace("OWNER/evidence@COMMIT", "./"),
+    ".github/workflows/shards.yml": workflowNamed("shards.yml"),
   });
   expect(await spawned(actionlint, [], { cwd })).toEqual({ code: 0, stdout: "", stderr: "" });
 });

@@ -1,4 +1,5 @@
 // The real Action under `act`, with stand-ins for GitHub's API, its git hosting and its own actions.
+
 import { chmodSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -7,6 +8,7 @@ import { parse, stringify } from "yaml";
 import { hosting, offline } from "./support/ci/hosting";
 import { approvalIn, CHANGES, initializedShop, released, SHOP } from "./support/ci/shop";
 import { ROOT, scratch, spawned, writeFiles } from "./support/cli";
+import { blocksOf } from "./support/docs";
 import { forge, TOKEN } from "./support/forge";
 import { commit, git, repository } from "./support/git";
 import { findProgram } from "./support/programs";
@@ -184,9 +186,8 @@ test.skipIf(!act)(
 
 test.skipIf(!act)("`run` with its outputs, on an old Node, and the recipe's shards", { timeout: TIMEOUT }, async () => {
   const evidence = await released();
-  const [, recipe] = /^```yaml title=".github.*?\n(.*?)^```/ms.exec(
-    readFileSync(join(ROOT, "docs/reference/recipes.md"), "utf8"),
-  );
+  const blocks = blocksOf(readFileSync(join(ROOT, "docs/reference/ci.md"), "utf8"));
+  const recipe = blocks.find(({ mark }) => mark.includes("shards.yml")).text.replace("-of-4", "-of-1");
   const uses = `acme/evidence@${evidence.id}`;
   const workflow = parse(recipe.replace("OWNER/evidence@COMMIT", uses));
   const { test: shards, gate } = workflow.jobs;
