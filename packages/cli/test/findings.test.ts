@@ -102,6 +102,24 @@ describe("given the change", () => {
     const line = ["verdict", "now", "-p", "p.yaml", "--base", "HEAD", "--json"];
     expect(JSON.parse((await evidence(line, { cwd, env: GIT_ENV })).stdout)[0].gates[0].actual).toBe(count);
   });
+
+  test("a finding on a whole file errors the gate if that file may be a changed one", async () => {
+    const gates = [{ id: "g", metric: "findings.count", where: "finding.on_changed_line", max: 0 }];
+    const cwd = repository({
+      "api/src/i.js": "a();\n",
+      "web/src/i.js": "b();\n",
+      "c.js": "c();\n",
+      "now/a.sarif": sarif({ t: [at("src/i.js")] }),
+      "p.yaml": JSON.stringify({ policy: "p", gates }),
+    });
+    const afterEditing = (path) =>
+      evidence(["verdict", "now", "-p", "p.yaml", "--base", "HEAD"], {
+        cwd: writeFiles(cwd, { [path]: "d();\n" }),
+        env: GIT_ENV,
+      });
+    expect((await afterEditing("c.js")).code).toBe(0);
+    expect(await afterEditing("web/src/i.js")).toMatchObject({ code: 3, stdout: expect.stringContaining("could be") });
+  });
 });
 
 test.each([

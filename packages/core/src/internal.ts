@@ -63,7 +63,7 @@ export {
   type TestFacts,
   type ValidationReport,
 } from "./base/pack";
-export { unpacked } from "./base/packed";
+export { base64Of, unpacked } from "./base/packed";
 export { documentOf, type Policy, type PolicyProblems, PolicyUsageError, stopsJudging } from "./base/policy";
 export { type Path, pathText, type ShapeProblem, shapeProblems, shown, under, type Validator } from "./base/shape";
 export * from "./base/shorten";
@@ -123,7 +123,7 @@ export { checksCarried, kindsReported, partsOf } from "./facts/carried";
 export { addedLines, addsAnyOf, CHANGE, ChangeIndex, digestOfChange, lastUpTo } from "./facts/change";
 export { CHECKS, checksOf } from "./facts/checks";
 export { COMPONENTS, componentsOf } from "./facts/components";
-export { COVERAGE, type SourceCoverage, UnitedCoverage } from "./facts/coverage";
+export { COVERAGE, linesOfAll, type SourceCoverage, sourcesIn, UnitedCoverage } from "./facts/coverage";
 export { buildFacts, type PackFacts } from "./facts/facts";
 export { byUrgency, distinctFindings, FINDINGS, type Finding, findingsIn, messageWithoutLines } from "./facts/findings";
 export {
@@ -131,27 +131,25 @@ export {
   digestOfHistory,
   FAILED,
   type History,
-  HistoryIndex,
   identitiesOf,
-  medianDuration,
   PASSED,
   type PastRun,
   type Results,
-  ResultTable,
   resultsOf,
 } from "./facts/history";
 export { unpackAnswers } from "./facts/history-answers";
+export { HistoryIndex, medianDuration, ResultTable } from "./facts/history-index";
 export * from "./facts/hits";
 export { digestOfName, type Identified, type Identity, identify, KEY_VERSION } from "./facts/identity";
 export { Components } from "./facts/in-components";
 export { pathsOfCopies, readCopies, readCopy } from "./facts/kind";
 export { EVIDENCE_KINDS } from "./facts/kinds";
-export { MUTANTS, quotedCode, sentenceOf } from "./facts/mutants";
+export { MUTANTS, mutationIn, quotedCode, sentenceOf } from "./facts/mutants";
 export { forEachKey, goneSince, Matcher } from "./facts/pair-identities";
 export { pairTests } from "./facts/pair-tests";
 export * from "./facts/read-facts";
 export { keyOfReport, REPORTS } from "./facts/reports";
-export { type RunSummary, summaryOfRun } from "./facts/run-summary";
+export { lineCoverageOf, type RunSummary, summaryOfRun } from "./facts/run-summary";
 export {
   bindingGates,
   canBeExplained,
@@ -166,9 +164,9 @@ export { gateIdsOf } from "./gates/per-component";
 export { reportsReadBy } from "./gates/reports-read";
 export { thresholdsOf } from "./gates/threshold";
 export { type Catalogs, utcTime } from "./judge/arguments";
-export { type Context, changedLinesOf, changeFor, contextNeeds, newFailuresOf, requireUsable } from "./judge/context";
+export { type Context, changedLinesOf, changeFor, contextNeeds, newFailuresOf } from "./judge/context";
 export * from "./judge/default-policy";
-export { examine } from "./judge/examine";
+export { type AllFailures, examine, examineFully } from "./judge/examine";
 export { contradictedTest } from "./judge/kept-history";
 export * from "./judge/lint";
 export { claimedTwice, emptyComponents, matchesNothing } from "./judge/lint-components";
@@ -178,9 +176,10 @@ export { decidesOnExitCodes, ignoringMissingExitCode, lacksExitCode } from "./ju
 export { type Coverage, type Overview, overviewOf } from "./judge/overview";
 export { withOwners } from "./judge/owned";
 export { type Rules, rulesRecord, uncomparedRulesRecord } from "./judge/rules";
+export { requireUsable } from "./judge/usable";
 export { assembleVerdict, verdictFileName } from "./judge/verdict";
 export { matchesGlob } from "./judge/waivers";
-export type { ChangedLines } from "./metrics/changed-lines";
+export { type ChangedLines, tallyOfChanged } from "./metrics/changed-lines";
 export { FINDING_SCOPE } from "./metrics/findings";
 export { findMetric } from "./metrics/lookup";
 export { isNumeric, typeFault } from "./metrics/metric";

@@ -2,13 +2,13 @@
 import { firstFew, type Judgement, stopsPass } from "@evidence/core/internal";
 import { MAX_BRIEF_BYTES } from "./limits";
 import type { Output, RenderContext } from "./output";
-import { comparisonOf, errorLines, type Gate, gatesOf, notesOf, subjectOf, unmet } from "./wording/gates";
+import { comparisonOf, errorLines, type Gate, gatesOf, isCheck, notesOf, subjectOf, unmet } from "./wording/gates";
 import { code, fenced, fitted, prose } from "./wording/markdown-text";
-import { flakyIn, headingOf, type Listing, nameOf, remainder, withListings } from "./wording/offenders";
+import { flakyIn, headingOf, nameOf, remainder, type ShortList, withShortLists } from "./wording/offenders";
 import { causesFirst, quotedOffenders } from "./wording/quoted";
 import { outcomesOf, overallResult, RESULT_WORDS } from "./wording/summary";
 import { excerpt, inert, oneLine, present } from "./wording/text";
-import { coveredBy, waiverLineOf, waiversOf } from "./wording/waivers";
+import { waiverLines, waiversOf } from "./wording/waivers";
 
 /** In their order. A gate's remedy names its section, unless its status does. */
 const SECTIONS = {
@@ -128,7 +128,7 @@ function sectionsOf(gates: readonly Gate[], judgements: readonly Judgement[], le
     const own = gates.filter(({ status, remedy }) => section === (status in SECTIONS ? status : (remedy ?? "code")));
     const blocks = [
       ...(section === "evidence" ? unjudged : []),
-      ...withListings(own, section === "warn" ? asideOf(level) : level.offenders).flatMap((gate) =>
+      ...withShortLists(own, section === "warn" ? asideOf(level) : level.offenders).flatMap((gate) =>
         gateBlocks(gate, level),
       ),
     ];
@@ -140,12 +140,11 @@ const asideOf = (level: Level) => (level === WHOLE ? level.offenders : Math.min(
 
 const quoted = (lines: readonly string[], level: Level) => (level.lines > 0 ? [fenced(lines)] : []);
 
-function gateBlocks(gate: Gate & Listing, level: Level): string[] {
-  const isCheck = gate.metric === gate.id && gate.id.startsWith("check.");
-  const isOfOldTests = isCheck && gate.listed[0]?.kind === "test";
+function gateBlocks(gate: Gate & ShortList, level: Level): string[] {
+  const isOfOldTests = isCheck(gate) && gate.listed[0]?.kind === "test";
   const advice = isOfOldTests ? OLD_TESTS_ADVICE : ADVICE.find(([metric]) => metric.test(gate.metric ?? ""))?.[1];
   const lines = [
-    ...(isCheck ? [] : [`${subjectOf(gate)}: ${comparisonOf(gate)}`]),
+    ...(isCheck(gate) ? [] : [`${subjectOf(gate)}: ${comparisonOf(gate)}`]),
     ...notesOf({ ...gate, message: null }),
     ...quotedOffenders(gate.listed, level.lines),
     ...gate.rest,
@@ -169,9 +168,7 @@ function waiverSection(judgements: readonly Judgement[], level: Level): string[]
   const waivers = judgements.flatMap(waiversOf);
   if (waivers.length === 0) return [];
   const most = asideOf(level);
-  const lines = waivers
-    .slice(0, most)
-    .flatMap((waiver) => [waiverLineOf(waiver), ...coveredBy(waiver, most).map((line) => `  ${line}`)]);
+  const lines = waivers.slice(0, most).flatMap((waiver) => waiverLines(waiver, most));
   return [
     "## Waivers",
     "What an applied waiver covers needs no fix now. Do not add or extend a waiver.",

@@ -15,7 +15,7 @@ import {
 } from "./wording/gates";
 import { counted } from "./wording/numbers";
 import { asidesOf, detailOf, firstOf, headingOf, reasonOf } from "./wording/offenders";
-import { onForge, type Place, placesOf } from "./wording/places";
+import { onForge, type PlacedOffender, placesOf } from "./wording/places";
 import { changeOf, outcomesOf, overallResult, RESULT_WORDS } from "./wording/summary";
 import { oneLine, present } from "./wording/text";
 import { coveredBy, waiverLineOf, waiversOf } from "./wording/waivers";
@@ -115,7 +115,7 @@ function gateAnnotation(gate: Gate, policy: string): Annotation {
   };
 }
 
-function placeAnnotation({ offender, gate, file, first, last }: Place): Annotation {
+function placeAnnotation({ offender, gate, file, first, last }: PlacedOffender): Annotation {
   const lines = present([
     offender.pointer && `at ${oneLine(offender.pointer)}`,
     ...reasonOf(offender, MESSAGE_LINES),

@@ -3,7 +3,7 @@ import { safeJson } from "./details";
 import type { Output, RenderContext } from "./output";
 import { gatesOf, unmet } from "./wording/gates";
 import { flakinessOf, flakyIn, reasonOf } from "./wording/offenders";
-import { onForge, type Place, placesOf } from "./wording/places";
+import { onForge, type PlacedOffender, placesOf } from "./wording/places";
 import { onHead } from "./wording/spots";
 import { oneLine, present } from "./wording/text";
 
@@ -40,7 +40,7 @@ function render(judgements: readonly Judgement[], { checkout }: RenderContext = 
   const named = new Set(places.map(({ offender }) => offender.id));
   for (const { id, name, file, line = 1 } of flakyIn(judgements).filter(({ id }) => !named.has(id))) {
     // An entry must have a file, and some formats give none.
-    const place = file ? onHead(checkout)({ file, ranges: [{ first: line, last: line }], origin: "run" }) : undefined;
+    const place = file ? onHead(checkout)({ file, ranges: [{ first: line, last: line }], root: "run" }) : undefined;
     const begin = place?.ranges[0]?.first ?? 1;
     entries.push({
       engine_name: ENGINE_NAME,
@@ -55,10 +55,10 @@ function render(judgements: readonly Judgement[], { checkout }: RenderContext = 
 }
 
 /** GitLab tells new from old by fingerprint, so it holds nothing that differs between runs: no line, and no count. */
-const identityOf = ({ offender: { kind, id, name, pointer, message = "" }, file }: Place) =>
+const identityOf = ({ offender: { kind, id, name, pointer, message = "" }, file }: PlacedOffender) =>
   JSON.stringify([kind, id, file, pointer, kind === "finding" && [name, messageWithoutLines({ message })]]);
 
-function severityOf({ offender: { level, kind }, gate }: Place): string {
+function severityOf({ offender: { level, kind }, gate }: PlacedOffender): string {
   if (level) return SEVERITIES[level];
   if (!stopsPass(gate.status)) return "minor";
   return kind === "file" || kind === "mutant" || gate.status === "review" ? "major" : "critical";

@@ -1,6 +1,6 @@
 export { blockersLine, briefOfError } from "./correction";
 export { MAX_BRIEF_BYTES } from "./limits";
-export type { RenderContext, Source, TestEdit } from "./output";
+export type { ChangedSource, RenderContext, TestEdit } from "./output";
 export { OUTPUT_FORMATS, type OutputFormat, render } from "./render";
 export { table } from "./table";
 export { approvalLines } from "./wording/approval";

@@ -5,7 +5,7 @@ import { comparisonOf, errorLines, type Gate, gatesOf, notesOf, type Standing, s
 import { firstOf, flakyIn, headingOf, offenderLines } from "./wording/offenders";
 import { changeOf } from "./wording/summary";
 import { oneLine, present } from "./wording/text";
-import { coveredBy, waiverLineOf, waiversOf } from "./wording/waivers";
+import { waiverLines, waiversOf } from "./wording/waivers";
 import { type JunitCase, type JunitSuite, junitText } from "./wording/xml";
 
 const MESSAGE_LINES = 10;
@@ -68,10 +68,7 @@ function gateCase(gate: Gate, howToApprove: string[]): JunitCase {
 
 function suiteOf(judgement: Judgement, howToApprove: string[]): JunitSuite {
   const { policy, result, evaluated_at } = judgement.verdict;
-  const waiverLines = waiversOf(judgement).flatMap((waiver) => [
-    waiverLineOf(waiver),
-    ...coveredBy(waiver, LISTED).map((line) => `  ${line}`),
-  ]);
+  const waivers = waiversOf(judgement).flatMap((waiver) => waiverLines(waiver, LISTED));
   const flakyLines = flakyIn([judgement]).map((test) => `Flaky: ${headingOf(test)}`);
   return {
     name: policy.id,
@@ -79,6 +76,6 @@ function suiteOf(judgement: Judgement, howToApprove: string[]): JunitSuite {
     // The JUnit schema's timestamp has no fraction and no zone.
     timestamp: evaluated_at.slice(0, 19),
     properties: { "evidence.policy": policy.id, "evidence.result": result },
-    output: present([changeOf(judgement.verdict), ...flakyLines, ...waiverLines, ...approvalLines(judgement.verdict)]),
+    output: present([changeOf(judgement.verdict), ...flakyLines, ...waivers, ...approvalLines(judgement.verdict)]),
   };
 }

@@ -76,7 +76,7 @@ function printer({ links, checkout }: RenderContext) {
   function spot(judged: Spot): string {
     const { file, ranges } = locate(judged);
     const url = (index: number) => links?.file(file, ranges[index]?.first, ranges[index]?.last);
-    if (judged.origin === "baseline" || !url(0)) return code(spotText(judged));
+    if (judged.root === "baseline" || !url(0)) return code(spotText(judged));
     const [first, ...others] = linesOf({ ranges, more: judged.more });
     const texts = [present([oneLine(judged.file), first]).join(":"), ...others];
     return texts

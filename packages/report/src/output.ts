@@ -1,4 +1,13 @@
-import type { Change, Container, History, Judgement, Overview, PackFacts, Policy } from "@evidence/core/internal";
+import type {
+  Change,
+  Container,
+  History,
+  Judgement,
+  Offender,
+  Overview,
+  PackFacts,
+  Policy,
+} from "@evidence/core/internal";
 
 /** What the HTML report shows of a run. */
 export type Facts = Pick<PackFacts, "tests" | "failureNotes" | "screenshots" | "checks" | "run">;
@@ -13,7 +22,7 @@ export interface Checkout {
 }
 
 /** The change, and its files as they were judged. */
-export interface Source {
+export interface ChangedSource {
   change: Change;
   /** The commit that the run is of, if the change is known to be that of another. */
   otherCommit?: string;
@@ -52,13 +61,15 @@ export interface RenderContext {
   /** Without them the HTML report knows a test's component only from its report. */
   components?: Policy["components"];
   /** Without it the HTML report shows no code. */
-  source?: Source;
+  source?: ChangedSource;
   /** Without it, annotations and Code Quality give paths and lines as the judgements do. */
   checkout?: Checkout;
   /** Without them the Markdown has places as plain `path:line`. */
   links?: Links;
   /** Without it the terminal, the Markdown and the badge have only what the gates say. */
   overview?: Overview;
+  /** For each gate of each judgement, its failing tests if they are more than it lists. */
+  failures?: (Offender[] | undefined)[][];
   /** By the id of a gate on tests that were rewritten, the edits, the most telling first. */
   testEdits?: ReadonlyMap<string, readonly TestEdit[]>;
   /** A line that says where the baseline is from. */

@@ -7,7 +7,7 @@ import { storyOf } from "./story/story";
 import { table } from "./table";
 import { spotText } from "./wording/spots";
 import { RESULT_WORDS } from "./wording/summary";
-import { inert, present } from "./wording/text";
+import { indented, inert, present } from "./wording/text";
 
 const MARKS = {
   pass: ["✓", "green"],
@@ -46,8 +46,6 @@ function render(judgements: readonly Judgement[], context: RenderContext): strin
   ];
   return `${present(paragraphs.map((lines) => lines.join("\n"))).join("\n\n")}\n`;
 }
-
-const indented = (lines: readonly string[]) => lines.map((line) => `  ${line}`);
 
 function textOf(part: Span): string {
   if (typeof part === "string") return part;

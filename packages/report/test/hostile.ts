@@ -77,7 +77,6 @@ export function storyQuoting(text) {
       uncovered: one("file"),
       mutants: { killed: 0, untried: 0, survived: one("mutant"), checks: [] },
       flaky: one("test"),
-      failures: [],
     },
     testEdits: new Map([["green", [{ file: text, line: 1, before: text, after: text }]]]),
     baselineOrigin: `Baseline: ${text}`,

@@ -141,7 +141,7 @@ test("a mutate check that passes adds one figure, and what another check left ou
   const mutation = { state: "read", value: { runs: [{ check: "mutants", mutants }], mutants } };
   const facts = { ...factsOf({ tests: [{ id: "a", status: "passed" }], checks }), mutation };
   const judgements = [judged(facts, { gates: [GREEN] })];
-  const text = terminal.render(judgements, { overview: overviewOf(facts, {}, judgements, []) });
+  const text = terminal.render(judgements, { overview: overviewOf(facts, {}) });
   expect(text.match(/.*(killed|not checked).*/g)).toEqual([
     "Mutants: 2 killed",
     "check.probe  1 function was not checked",

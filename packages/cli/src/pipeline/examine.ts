@@ -1,8 +1,9 @@
 // Step 6. The run, judged by each policy.
 import {
+  type AllFailures,
   type Context,
   contextNeeds,
-  examine as examineBy,
+  examineFully,
   type Judgement,
   type Mask,
   type Policy,
@@ -37,8 +38,14 @@ export async function examine(plan: Plan, resolved: Resolved, run: Run): Promise
   if (warning) plan.warn(warning);
   const { policies, warnings } = plan.policies.forRun(run.facts);
   for (const problems of warnings) plan.options.onPolicyWarning?.(problems);
+  const allFailures = new Map<Judgement, AllFailures>();
   const judge = () =>
-    policies.map((policy) => maskJudgement(owned(examineBy(run.facts, policy, context), resolved), plan.mask));
+    policies.map((policy) => {
+      const examined = examineFully(run.facts, policy, context);
+      const judgement = maskJudgement(owned(examined.judgement, resolved), plan.mask);
+      allFailures.set(judgement, examined.allFailures);
+      return judgement;
+    });
   let judgements = judge();
   const has = (wanted: string) =>
     judgements.some(({ verdict }) => verdict.gates.some(({ status }) => status === wanted));
@@ -67,7 +74,7 @@ export async function examine(plan: Plan, resolved: Resolved, run: Run): Promise
     components: policies.find(({ components }) => components)?.components,
     source: async () => (await import("./outputs/page-source")).sourceOf(plan, resolved, run),
     preamble: [...run.preamble, ...lines],
-    surroundings: surroundingsOf(plan, resolved, { facts: run.facts, context }, baselineLine),
+    surroundings: surroundingsOf(plan, resolved, { facts: run.facts, context, allFailures }, baselineLine),
   };
 }
 

@@ -34,3 +34,9 @@ export function attempt<T>(work: () => T): T | GateError {
     throw error;
   }
 }
+
+/** The result of `work`, unless a `GateError` stops it. */
+export function orNothing<T>(work: () => T): T | undefined {
+  const result = attempt(work);
+  return result instanceof GateError ? undefined : result;
+}

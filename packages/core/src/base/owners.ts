@@ -1,5 +1,6 @@
 // Who owns a file, by the rules of a CODEOWNERS file.
 import { compileGlob, GlobIndex, type PathTest } from "./glob";
+import { joinedPath } from "./text";
 import { getOrAdd, isRecord, once } from "./values";
 
 export interface OwnerRule {
@@ -30,8 +31,7 @@ export function ownerFinder({ prefix, rules }: Owners): (path: string) => string
     for (const glob of rule.globs) index.add(glob, { ...rule, position, matches: once(() => compileGlob(glob)) });
 
   function ownersOf(file: string): string[] {
-    let path = prefix + file;
-    while (/[^/.]\/\.\.\//.test(path)) path = path.replace(/[^/]*[^/.]\/\.\.\//, "");
+    const path = joinedPath(prefix, file);
     const matching = index.near(path).filter(({ matches }) => matches()(path));
     const bySection = new Map(matching.sort((a, b) => a.position - b.position).map((rule) => [rule.section, rule]));
     return [...new Set([...bySection.values()].flatMap(({ owners }) => owners))];

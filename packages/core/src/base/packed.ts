@@ -4,7 +4,9 @@ import { deflateSync, inflateSync, strFromU8, strToU8 } from "fflate";
 /** What inflates to more is cut, and so is no JSON. */
 const MAX_BYTES = 128 * 2 ** 20;
 
-export const packed = (value: unknown): string => btoa(strFromU8(deflateSync(strToU8(JSON.stringify(value))), true));
+export const base64Of = (bytes: Uint8Array): string => btoa(strFromU8(bytes, true));
+
+export const packed = (value: unknown): string => base64Of(deflateSync(strToU8(JSON.stringify(value))));
 
 /** Undefined if `text` is not what `packed` gives. */
 export function unpacked(text: string): unknown {

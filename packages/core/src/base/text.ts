@@ -50,3 +50,13 @@ export const shortId = (commit: string): string => commit.slice(0, 12);
 /** Whether one path is the other, seen from a folder further up. */
 export const oneEndsTheOther = (a: string, b: string): boolean =>
   `/${a}`.endsWith(`/${b}`) || `/${b}`.endsWith(`/${a}`);
+
+/** A path that starts at `folder`, with no `.` or `..` inside it. */
+export function joinedPath(folder: string, path: string): string {
+  const names: string[] = [];
+  for (const name of `${folder}/${path}`.split("/")) {
+    if (name === ".." && (names.at(-1) ?? "..") !== "..") names.pop();
+    else if (name !== "" && name !== ".") names.push(name);
+  }
+  return names.join("/");
+}

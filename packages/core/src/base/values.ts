@@ -43,6 +43,10 @@ export function indexedBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<
 export const groupedBy = <T>(items: Iterable<T>, keyOf: (item: T) => unknown): Iterable<[T, ...T[]]> =>
   indexedBy(items, keyOf).values();
 
+/** The first item of each key. */
+export const distinctBy = <T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] =>
+  Array.from(groupedBy(items, keyOf), ([first]) => first);
+
 /** The items that have no partner with the same key among `others`. Each of `others` is the partner of one at most. */
 export function unpaired<T>(items: readonly T[], others: readonly T[], keyOf = (item: T): unknown => item): T[] {
   const free = indexedBy(others, keyOf);

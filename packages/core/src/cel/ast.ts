@@ -30,6 +30,18 @@ export const calleeOf = (node: ASTNode): string | undefined =>
 export const literalText = (node: ASTNode): string | undefined =>
   node.op === "value" && typeof node.args === "string" ? node.args : undefined;
 
+/** The texts that a node compares a field with, by `==`, `!=` or `in`. None if it is no such comparison. */
+export function textsComparedWith(node: ASTNode, isField: (side: ASTNode) => boolean) {
+  const sides = ["==", "!=", "in"].includes(node.op) ? childrenOf(node) : [];
+  if (!sides.some(isField)) return [];
+  return sides
+    .flatMap((side) => (side.op === "list" ? side.args : [side]))
+    .flatMap((literal) => {
+      const text = literalText(literal);
+      return text === undefined ? [] : { text, span: literal.range };
+    });
+}
+
 /** `owner.name`, however it is spelled. */
 export function accessOf(node: ASTNode): { owner: ASTNode; name: string } | undefined {
   if (node.op === "." || node.op === ".?") return { owner: node.args[0], name: node.args[1] };

@@ -4,7 +4,7 @@ import type { Code, Problem } from "../base/diagnostic";
 import { didYouMean, quotedList } from "../base/suggest";
 import { STATUSES } from "../base/tests";
 import { own } from "../base/values";
-import { calleeOf, childrenOf, literalText, nodesOf, typeOf } from "./ast";
+import { calleeOf, childrenOf, nodesOf, textsComparedWith, typeOf } from "./ast";
 import { compile, type Expression, type ExpressionProblem } from "./compile";
 import type { CelScope } from "./scopes";
 import { STATISTICS } from "./statistics";
@@ -55,18 +55,15 @@ function truncatedRatio(node: ASTNode): ExpressionProblem[] {
   return [{ kind: "type", message, hint: "Write `double(a) / double(b)`.", span: division.range }];
 }
 
-function unknownStatus(node: ASTNode, { roles }: Expression): ExpressionProblem[] {
-  const sides = ["==", "!=", "in"].includes(node.op) ? childrenOf(node) : [];
-  if (!sides.some((side) => roles.get(side) === "test.status")) return [];
-  return sides
-    .flatMap((side) => (side.op === "list" ? side.args : [side]))
-    .flatMap((literal): ExpressionProblem[] => {
-      const word = literalText(literal);
-      if (word === undefined || TEST_STATUSES.includes(word)) return [];
-      const hint = didYouMean(word, TEST_STATUSES) ?? `A status is one of ${quotedList(TEST_STATUSES)}.`;
-      return [{ kind: "type", message: `\`${word}\` is not a status`, hint, span: literal.range }];
-    });
-}
+const unknownStatus = (node: ASTNode, { roles }: Expression): ExpressionProblem[] =>
+  textsComparedWith(node, (side) => roles.get(side) === "test.status")
+    .filter(({ text }) => !TEST_STATUSES.includes(text))
+    .map(({ text, span }) => ({
+      kind: "type",
+      message: `\`${text}\` is not a status`,
+      hint: didYouMean(text, TEST_STATUSES) ?? `A status is one of ${quotedList(TEST_STATUSES)}.`,
+      span,
+    }));
 
 function suspectFields({ fields, scope }: Expression): ExpressionProblem[] {
   return fields.flatMap(({ owner, name, node }): ExpressionProblem[] => {

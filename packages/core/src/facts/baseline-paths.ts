@@ -3,9 +3,10 @@ import { mapLoaded } from "../base/pack";
 import { placeOf } from "../base/tests";
 import { endingsOf } from "../base/text";
 import { getOrAdd } from "../base/values";
+import { sourcesIn } from "./coverage";
 import type { PackFacts } from "./facts";
 import { findingsIn } from "./findings";
-import type { InFile } from "./in-file";
+import { type InFile, isAbsolute } from "./in-file";
 
 /**
  * The importer cannot find a file that has moved since, so a baseline keeps its path as it was written. Such a path is
@@ -22,7 +23,7 @@ export function withTodaysPaths(
   if (!resolvesAll && oldPaths.size === 0) return baseline;
 
   const known = new Set([
-    ...[...(now.coverage.state === "read" ? now.coverage.value : []), ...findingsIn(now)].map(({ path }) => path),
+    ...[...sourcesIn(now), ...findingsIn(now)].map(({ path }) => path),
     ...now.tests.flatMap((test) => placeOf(test).file ?? []),
     ...(change?.files ?? []).map(({ path, old_path = path }) => old_path),
   ]);
@@ -31,8 +32,7 @@ export function withTodaysPaths(
     for (const ending of endingsOf(path).slice(1)) getOrAdd(byEnding, ending, () => []).push(path);
   const resolved = (path: string) => {
     if (known.has(path)) return path;
-    const isForeign = /^(\/|[A-Z]:)/.test(path);
-    const [only, another] = isForeign
+    const [only, another] = isAbsolute(path)
       ? endingsOf(path).filter((ending) => known.has(ending))
       : (byEnding.get(path) ?? []);
     return only !== undefined && another === undefined && (resolvesAll || oldPaths.has(only)) ? only : path;

@@ -10,13 +10,13 @@ import { checksOf } from "./checks";
 import type { EvidenceKind, OfComponent } from "./kind";
 import { EVIDENCE_KINDS, type EvidenceFacts } from "./kinds";
 
-interface Results {
+interface TestResults {
   run: Run | null;
   tests: readonly TestFacts[];
   failureIndex: Loaded<FailureIndex>;
 }
 
-type Source = Results & EvidenceFacts;
+type RunResults = TestResults & EvidenceFacts;
 
 const isOf = (names: ReadonlySet<unknown>) => (entry: OfComponent) => names.has(entry.component);
 
@@ -28,7 +28,7 @@ function fileWith(kind: EvidenceKind<unknown, unknown>, all: readonly OfComponen
 }
 
 /** The kinds of report that each component has in a run. */
-export function kindsReported(facts: Source): Map<string, Set<string>> {
+export function kindsReported(facts: RunResults): Map<string, Set<string>> {
   const kinds = new Map<string, Set<string>>();
   for (const { entries } of EVIDENCE_KINDS)
     for (const { component } of entries?.of(facts) ?? [])
@@ -38,19 +38,22 @@ export function kindsReported(facts: Source): Map<string, Set<string>> {
 
 /**
  * @param namesFor the components to take a kind of report of.
- * @param origin the commit or the id of `source`. A test that was carried before keeps the run that it ran in.
+ * @param origin the commit or the id of `earlier`. A test that was carried before keeps the run that it ran in.
  * @param changed files whose old lines say nothing of today's. Many tools list other components' files too.
  */
 export function partsOf(
-  source: Source,
+  earlier: RunResults,
   namesFor: (report: string) => ReadonlySet<string>,
   origin: string,
   changed: ReadonlySet<string>,
 ): CarriedParts {
-  const tests = source.tests.filter(isOf(namesFor("tests")));
+  const tests = earlier.tests.filter(isOf(namesFor("tests")));
   const failing = new Set(tests.filter(isFailing).map(({ id }) => id));
-  const rows = source.failureIndex.state === "read" ? source.failureIndex.value.failures : [];
-  const current = { ...source, componentCoverage: source.componentCoverage?.filter(({ path }) => !changed.has(path)) };
+  const rows = earlier.failureIndex.state === "read" ? earlier.failureIndex.value.failures : [];
+  const current = {
+    ...earlier,
+    componentCoverage: earlier.componentCoverage?.filter(({ path }) => !changed.has(path)),
+  };
   const files = EVIDENCE_KINDS.flatMap((kind) => {
     const file = kind.entries && fileWith(kind, kind.entries.of(current), namesFor(kind.entries.report));
     return file ? [[folderOf(kind), file]] : [];
@@ -62,16 +65,16 @@ export function partsOf(
   };
 }
 
-/** The checks of `source` that speak only for what is carried, and the share that it has in others' failures. */
+/** The checks of `earlier` that speak only for what is carried, and the share that it has in others' failures. */
 export function checksCarried(
-  source: Source,
+  earlier: RunResults,
   ofTests: ReadonlySet<string>,
   ofFindings: ReadonlySet<string>,
 ): CheckRecord[] {
-  const failing = source.tests.filter(isFailing).filter(isOf(ofTests));
+  const failing = earlier.tests.filter(isFailing).filter(isOf(ofTests));
   const tests = new Set(failing.map(({ id }) => id));
-  const scans = new Set(source.scans?.reports.filter(isOf(ofFindings)).map(({ sha256 }) => sha256));
-  return checksOf(source).flatMap((record): CheckRecord | [] => {
+  const scans = new Set(earlier.scans?.reports.filter(isOf(ofFindings)).map(({ sha256 }) => sha256));
+  return checksOf(earlier).flatMap((record): CheckRecord | [] => {
     const { explained_by: why } = record;
     const components = record.components?.filter((name) => (why?.scans ? ofFindings : ofTests).has(name)) ?? [];
     if (components.length === 0) return [];
@@ -90,7 +93,7 @@ export function carriedCopy(kind: EvidenceKind<unknown, unknown>, parts: Carried
 }
 
 /** With the totals and the failure index that the whole run would have. */
-export function withCarriedTests<T extends Results>(own: T, parts: CarriedParts, names: ReadonlySet<string>): T {
+export function withCarriedTests<T extends TestResults>(own: T, parts: CarriedParts, names: ReadonlySet<string>): T {
   const taken = new Set(own.tests.map(({ id }) => id));
   const ids = new Map<string, string>();
   const carried = parts.tests.filter(isOf(names)).map((result): TestFacts => {

@@ -1,7 +1,7 @@
 // Which of a run's components ran, and which were carried from an earlier run.
 import { type CarriedParts, isStoredComponents, type StoredComponents } from "../base/generated/components";
 import type { Loaded } from "../base/pack";
-import { groupedBy } from "../base/values";
+import { distinctBy } from "../base/values";
 import type { EvidenceKind } from "./kind";
 
 export type RunComponents = Omit<StoredComponents, "evidence_components" | "parts">;
@@ -29,7 +29,7 @@ function united([first, ...others]: [StoredComponents, ...StoredComponents[]]): 
     ...fullest,
     tree: copies.every(({ tree }) => tree === first.tree) ? first.tree : null,
     ran: [...ran],
-    missing: [...groupedBy(missing, ({ name }) => name)].map(([one]) => one),
+    missing: distinctBy(missing, ({ name }) => name),
     carried: carried.length > 0 ? fullest.carried && { ...fullest.carried, components: carried } : undefined,
   };
 }

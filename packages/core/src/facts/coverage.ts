@@ -1,7 +1,7 @@
 import { isStoredCoverage, type StoredCoverage, type StoredSource } from "../base/generated/coverage";
 import { type Loaded, mapLoaded } from "../base/pack";
 import { byCodeUnit, groupedBy } from "../base/values";
-import { Hits, type Tally } from "./hits";
+import { Hits, sumOfTallies, type Tally } from "./hits";
 import type { InFile } from "./in-file";
 import type { EvidenceKind } from "./kind";
 
@@ -23,6 +23,15 @@ export interface CoverageFacts {
   /** What each component's reports gave. One component's tests may run another's code, so carrying takes these. */
   componentCoverage?: readonly StoredSource[];
 }
+
+const NO_SOURCES: readonly SourceCoverage[] = [];
+
+/** None if the coverage is absent or unreadable. */
+export const sourcesIn = ({ coverage }: CoverageFacts): readonly SourceCoverage[] =>
+  coverage.state === "read" ? coverage.value : NO_SOURCES;
+
+/** Of some files, measured or changed. */
+export const linesOfAll = (files: readonly { lines: Tally }[]): Tally => sumOfTallies(files.map(({ lines }) => lines));
 
 type FoundFile = InFile & { not_found?: boolean };
 

@@ -1,6 +1,6 @@
 import { type Analysis, isStoredFindings, type StoredFinding, type StoredFindings } from "../base/generated/findings";
 import type { Loaded } from "../base/pack";
-import { byCodeUnit, getOrAdd, groupedBy } from "../base/values";
+import { byCodeUnit, distinctBy, getOrAdd, groupedBy } from "../base/values";
 import type { InFile } from "./in-file";
 import type { EvidenceKind } from "./kind";
 
@@ -116,7 +116,7 @@ function unite(copies: readonly StoredFindings[]): FindingFacts {
   // The same bytes in two packages can be about different files.
   const keyOf = ({ sha256, findings, component }: Analysis) => `${sha256} ${component} ${findings[0]?.path}`;
   const all = copies.flatMap(({ reports }) => reports).map(namingComponent);
-  const reports = sharingFindings([...groupedBy(all, keyOf)].map(([first]) => first));
+  const reports = sharingFindings(distinctBy(all, keyOf));
   const findings = [...new Set(reports.flatMap((report) => report.findings))].sort(byPlace);
   const reason = whyIncomplete(reports);
   return {

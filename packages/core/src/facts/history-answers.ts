@@ -3,7 +3,7 @@ import { GateError } from "../base/gate-error";
 import { packed, unpacked } from "../base/packed";
 import { getOrAdd, once } from "../base/values";
 import type { PackFacts } from "./facts";
-import type { HistoryIndex, TestHistory } from "./history";
+import type { HistoryIndex, TestHistory } from "./history-index";
 
 /** By a test's position in its run. */
 type Answers = Map<number, TestHistory>;

@@ -32,7 +32,7 @@ function unitedBranches(a: BranchCount, b: BranchCount = NOTHING): BranchCount {
   return { covered: Math.max(covered, total - missed.length), total, missed };
 }
 
-function added(tallies: Iterable<Tally>): Tally {
+export function sumOfTallies(tallies: Iterable<Tally>): Tally {
   const sum = { ...NOTHING };
   for (const { covered, total } of tallies) {
     sum.covered += covered;
@@ -41,7 +41,11 @@ function added(tallies: Iterable<Tally>): Tally {
   return sum;
 }
 
-const counted = (hits: Iterable<boolean>): Tally => added([...hits].map((hit) => ({ covered: Number(hit), total: 1 })));
+/** Null if there is nothing to cover. */
+export const coveredShare = ({ covered, total }: Tally): number | null => (total > 0 ? covered / total : null);
+
+const counted = (hits: Iterable<boolean>): Tally =>
+  sumOfTallies([...hits].map((hit) => ({ covered: Number(hit), total: 1 })));
 
 /** What is known of one source file. Neither the order in which it is told, nor being told twice, changes it. */
 export class Hits {
@@ -177,8 +181,8 @@ export class Hits {
   tallies(): { lines: Tally; branches: Tally } {
     const marks = this.lines();
     const ofLines = { covered: marks.filter(isHit).length, total: marks.length };
-    const lines = this.blocks.size > 0 ? added(this.blocks.values()) : ofLines;
-    const detail = { lines, branches: added(this.branchesByLine().values()) };
+    const lines = this.blocks.size > 0 ? sumOfTallies(this.blocks.values()) : ofLines;
+    const detail = { lines, branches: sumOfTallies(this.branchesByLine().values()) };
     return lines.total === 0 && this.summary ? this.summary : detail;
   }
 }

@@ -11,4 +11,7 @@ export interface InFile {
 
 export const extensionOf = (path: string): string => /\.[^./]+$/.exec(path)?.[0] ?? "";
 
-export const isFromRoot = (path: string): boolean => !/^(\/|\.\.\/|[A-Za-z]:\/)/.test(path);
+/** On any system. */
+export const isAbsolute = (path: string): boolean => /^(\/|[A-Za-z]:\/)/.test(path);
+
+export const isFromRoot = (path: string): boolean => !isAbsolute(path) && !path.startsWith("../");

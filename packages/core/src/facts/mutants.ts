@@ -14,6 +14,9 @@ export interface MutantFacts {
   mutation?: Loaded<Mutation>;
 }
 
+export const mutationIn = ({ mutation }: MutantFacts): Mutation | undefined =>
+  mutation?.state === "read" ? mutation.value : undefined;
+
 /** Shards may each run a part of the tests on the same mutants, and then one kill is enough. */
 const RANKS = { untried: 0, survived: 1, killed: 2 };
 
@@ -38,11 +41,7 @@ export const MUTANTS: EvidenceKind<StoredMutants, MutantFacts> = {
   path: "mutants/mutants.json",
   versionKey: "evidence_mutants",
   validator: () => isStoredMutants,
-  entries: {
-    report: "mutants",
-    key: "runs",
-    of: ({ mutation }) => (mutation?.state === "read" ? mutation.value.runs : []),
-  },
+  entries: { report: "mutants", key: "runs", of: (facts) => mutationIn(facts)?.runs ?? [] },
   unite: (copies) => ({ mutation: mapLoaded(copies, (stored) => unite(stored.flatMap(({ runs }) => runs))) }),
 };
 

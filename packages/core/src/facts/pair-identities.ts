@@ -1,8 +1,9 @@
 // Which earlier test each test is. Two tests in different files never pair, unless the file moved.
 import { oneEndsTheOther } from "../base/text";
-import { byCodeUnit, groupedBy, once } from "../base/values";
+import { byCodeUnit, indexedBy, once } from "../base/values";
 import type { ChangeIndex } from "./change";
 import type { Identity, Origin } from "./identity";
+import { isAbsolute } from "./in-file";
 
 /**
  * `moved` is a guess: the one file has gone, and the other has appeared near it. `unsure` is for tests that are only
@@ -71,10 +72,10 @@ export class Matcher {
     for (const fields of DISTINCTIONS) {
       if (ours.size === 0 || theirs.size === 0) break;
       const textOf = (test: Candidate) => fields.map((field) => test[field]).join("\0");
-      const groups = new Map([...groupedBy(theirs, textOf)].map((group) => [textOf(group[0]), group]));
+      const groups = indexedBy(theirs, textOf);
       const textNow = (test: Now) => textOf({ ...test, file: test.file && this.#fileBefore(test.file) });
-      for (const group of groupedBy(ours, textNow)) {
-        const others = groups.get(textNow(group[0]));
+      for (const [text, group] of indexedBy(ours, textNow)) {
+        const others = groups.get(text);
         if (others?.length !== group.length) continue;
         for (const [index, test] of group.entries()) {
           for (const pair of this.pair([test], others.slice(index, index + 1))) {
@@ -98,7 +99,6 @@ export class Matcher {
 const byPosition = ({ title = "", id = "" }: Candidate, { title: otherTitle = "", id: otherId = "" }: Candidate) =>
   byCodeUnit(title, otherTitle) || id.length - otherId.length || byCodeUnit(id, otherId);
 
-const isAbsolute = (path: string) => /^(\/|[A-Za-z]:\/)/.test(path);
 const folderOf = (path: string) => path.slice(0, path.lastIndexOf("/") + 1);
 
 /** A path that is still absolute is another machine's, whose root is not known. */

@@ -1,8 +1,9 @@
-import { sum } from "../base/folds";
 import { parseTime } from "../base/formats";
 import type { Run } from "../base/generated/run";
 import { hasRun } from "../base/tests";
+import { linesOfAll, sourcesIn } from "./coverage";
 import type { PackFacts } from "./facts";
+import { coveredShare } from "./hits";
 
 /** What is plotted over commits. */
 export interface RunSummary {
@@ -15,12 +16,13 @@ export interface RunSummary {
 export const durationOf = ({ started, ended = started }: Run): number =>
   (parseTime(ended) ?? 0) - (parseTime(started) ?? 0);
 
-export function summaryOfRun({ tests, coverage, run }: PackFacts): RunSummary {
-  const share = (part: number, whole: number) => (whole > 0 ? Math.min(part / whole, 1) : null);
-  const lines = coverage.state === "read" ? coverage.value.map((source) => source.lines) : [];
+export const lineCoverageOf = (facts: PackFacts): number | null => coveredShare(linesOfAll(sourcesIn(facts)));
+
+export function summaryOfRun(facts: PackFacts): RunSummary {
+  const ran = facts.tests.filter(hasRun);
   return {
-    pass_rate: share(tests.filter(({ status }) => status === "passed").length, tests.filter(hasRun).length),
-    coverage: share(sum(lines.map(({ covered }) => covered)), sum(lines.map(({ total }) => total))),
-    duration_ms: run ? durationOf(run) : 0,
+    pass_rate: ran.length > 0 ? ran.filter(({ status }) => status === "passed").length / ran.length : null,
+    coverage: lineCoverageOf(facts),
+    duration_ms: facts.run ? durationOf(facts.run) : 0,
   };
 }

@@ -1,6 +1,6 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
 import type { Problem } from "../base/diagnostic";
-import { attempt, GateError } from "../base/gate-error";
+import { orNothing } from "../base/gate-error";
 import { shown } from "../base/shape";
 import { childrenOf, literalText } from "../cel/ast";
 import { compile, contextNeededBy, type Expression, metricArguments } from "../cel/compile";
@@ -95,8 +95,8 @@ function valuesIn(source: string, { ast }: Expression, run: WaivedRun): string |
   const operands = operandsOf(ast).filter((node) => node !== ast);
   const texts = new Set(operands.map(({ range }) => withParentheses(source.slice(range.start, range.end))));
   const values = [...texts].flatMap((text) => {
-    const value = attempt(() => packEvaluator(compiled(text, PACK_SCOPE), run)(testsOf(run)));
-    if (value instanceof GateError || typeof value === "object" || text === String(value)) return [];
+    const value = orNothing(() => packEvaluator(compiled(text, PACK_SCOPE), run)(testsOf(run)));
+    if (value === undefined || typeof value === "object" || text === String(value)) return [];
     return `\`${text.replace(/\s+/g, " ")}\` is ${typeof value === "string" ? shown(value) : value}`;
   });
   return values.join(", ") || undefined;
@@ -123,6 +123,5 @@ function counterexamples(expression: Expression, run: WaivedRun): Test[] {
   );
   if (runWideUses.length > 1 || metricArguments(expression).length > 0) return [];
   const evaluate = packEvaluator(expression, run);
-  const found = attempt(() => testsOf(run).filter((test) => evaluate([test]) === false));
-  return Array.isArray(found) ? found : [];
+  return orNothing(() => testsOf(run).filter((test) => evaluate([test]) === false)) ?? [];
 }

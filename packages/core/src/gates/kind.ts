@@ -1,10 +1,11 @@
 import type { Problem } from "../base/diagnostic";
 import type { GateError } from "../base/gate-error";
 import type { Catalog } from "../base/generated/catalog";
-import type { GateExplanation, Offenders } from "../base/generated/judgement";
+import type { GateExplanation } from "../base/generated/judgement";
 import type { Gate } from "../base/generated/policy";
 import type { GateVerdict } from "../base/generated/verdict";
 import type { ContextInput } from "../cel/scopes";
+import type { Blamed } from "../metrics/metric";
 import type { Examined } from "../metrics/selection";
 import type { WaivedRun } from "../metrics/waived-run";
 
@@ -15,7 +16,7 @@ export interface Outcome extends Examined, Pick<GateVerdict, "actual" | "trust" 
   error?: GateError;
   /** It does not hold only because another check failed first. */
   wasNotRun?: boolean;
-  offenders?: () => Offenders | undefined;
+  offenders?: () => Blamed | undefined;
 }
 
 /** One gate of any kind, ready to be judged. */
@@ -41,7 +42,7 @@ export interface GateKind {
 /** Undefined when it is not known yet; null when it is known that there is none. */
 export type KnownCatalog = Catalog | null | undefined;
 
-export interface JudgedGate {
+export interface JudgedGate extends Pick<Blamed, "allFailures"> {
   verdict: GateVerdict;
   explanation: GateExplanation;
 }

@@ -5,8 +5,10 @@ import { attempt, GateError } from "../base/gate-error";
 import type { Gate } from "../base/generated/policy";
 import type { Policy } from "../base/policy";
 import { componentsOf } from "../facts/components";
+import { sourcesIn } from "../facts/coverage";
 import { filesOf, testsOf } from "../metrics/components";
 import { findMetric } from "../metrics/lookup";
+import { NOTHING_EXAMINED } from "../metrics/selection";
 import type { WaivedRun } from "../metrics/waived-run";
 import type { GateEvaluator, KnownCatalog, Outcome } from "./kind";
 import { evaluatorFor } from "./kinds";
@@ -39,7 +41,7 @@ function evaluate({ versus }: Gate, own: GateEvaluator, run: WaivedRun): Outcome
   const outcome = attempt(own.evaluate);
   if (!(outcome instanceof GateError) && !(outcome.holds && outcome.whyEmpty)) return outcome;
   const unjudged = (more: Partial<Outcome>): Outcome => ({
-    scope: { of: "run", examined: 0, kept: 0, unchecked: [] },
+    scope: NOTHING_EXAMINED,
     actual: null,
     trust: "recomputed",
     holds: true,
@@ -59,8 +61,7 @@ function evaluate({ versus }: Gate, own: GateEvaluator, run: WaivedRun): Outcome
   throw outcome;
 }
 
-const hasCoverage = (run: WaivedRun) =>
-  run.facts.coverage.state === "read" && filesOf(run, run.facts.coverage.value).length > 0;
+const hasCoverage = (run: WaivedRun) => filesOf(run, sourcesIn(run.facts)).length > 0;
 
 const hasLostCoverage = (run: WaivedRun) =>
   run.baseline !== undefined && hasCoverage(run.baseline.run) && !hasCoverage(run);

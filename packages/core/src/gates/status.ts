@@ -3,7 +3,8 @@ import type { GateExplanation } from "../base/generated/judgement";
 import type { Gate } from "../base/generated/policy";
 import type { Approval, GateVerdict } from "../base/generated/verdict";
 import { type GateStatus, mustHold, severityOf, statusIfUnmet } from "../base/statuses";
-import { NO_OFFENDERS } from "../metrics/offenders";
+import { listedOf } from "../metrics/offenders";
+import { NOTHING_EXAMINED } from "../metrics/selection";
 import type { GateEvaluator, JudgedGate, Outcome } from "./kind";
 
 export interface Circumstances {
@@ -33,16 +34,17 @@ export function judgeGate(gate: Gate, evaluator: GateEvaluator, circumstances: C
     stored: error?.details.stored ?? null,
     ...(gate.versus && { current: outcome?.current ?? null, baseline: outcome?.baseline ?? null }),
   };
+  const blamed = outcome?.holds ? undefined : outcome?.offenders?.();
   const explanation: GateExplanation = {
     id,
     type: evaluator.type,
     unit: evaluator.unit ?? null,
     remedy: remedyOf(verdict),
-    scope: outcome?.scope ?? { of: "run", examined: 0, kept: 0, unchecked: [] },
-    offenders: (outcome && !outcome.holds && outcome.offenders?.()) || NO_OFFENDERS,
+    scope: outcome?.scope ?? NOTHING_EXAMINED,
+    offenders: listedOf(blamed),
     ...(outcome?.note && { note: outcome.note }),
   };
-  return { verdict, explanation };
+  return { verdict, explanation, allFailures: blamed?.allFailures };
 }
 
 /** Only a gate that was checked can need review or be approved: nobody can accept what nobody has seen. */

@@ -1,24 +1,23 @@
-// What a verdict says of the components, and the rule that none may be missing.
-import { sum } from "../base/folds";
 import { GateError } from "../base/gate-error";
 import type { ComponentSummary } from "../base/generated/judgement";
 import type { Verdict } from "../base/generated/verdict";
 import { isFailing } from "../base/tests";
 import { firstFew } from "../base/text";
 import { componentsOf } from "../facts/components";
+import { linesOfAll, sourcesIn } from "../facts/coverage";
 import type { PackFacts } from "../facts/facts";
+import { coveredShare } from "../facts/hits";
 import type { Components } from "../facts/in-components";
 import type { WaivedRun } from "../metrics/waived-run";
-
-const sourcesIn = ({ coverage }: PackFacts, name: string, components: Components) =>
-  coverage.state === "read" ? components.files(name, coverage.value) : [];
 
 /** A pack that was made with no policy does not say which ran, so its tests and files do. */
 function ranIn(facts: PackFacts, components: Components): string[] {
   const stored = componentsOf(facts);
   const ran = new Set(stored?.ran);
   return components.names.filter((name) =>
-    stored ? ran.has(name) : components.tests(name, facts.tests).length + sourcesIn(facts, name, components).length > 0,
+    stored
+      ? ran.has(name)
+      : components.tests(name, facts.tests).length + components.files(name, sourcesIn(facts)).length > 0,
   );
 }
 
@@ -47,11 +46,7 @@ export function missingComponents({ facts, components }: WaivedRun): GateError |
 
 export function summariesOf({ facts, tests, baseline }: WaivedRun, components: Components): ComponentSummary[] {
   const carried = new Set(componentsOf(facts)?.carried?.components);
-  function coverageIn(run: PackFacts | undefined, name: string): number | null {
-    const lines = run ? sourcesIn(run, name, components).map((source) => source.lines) : [];
-    const total = sum(lines.map((tally) => tally.total));
-    return total > 0 ? sum(lines.map(({ covered }) => covered)) / total : null;
-  }
+  const coverageIn = (run: PackFacts, name: string) => coveredShare(linesOfAll(components.files(name, sourcesIn(run))));
   return components.names
     .map((name) => ({
       name,
@@ -59,7 +54,7 @@ export function summariesOf({ facts, tests, baseline }: WaivedRun, components: C
       tests: components.tests(name, tests).length,
       failing: components.tests(name, tests).filter(isFailing).length,
       coverage: coverageIn(facts, name),
-      baseline_coverage: coverageIn(baseline?.run.facts, name),
+      baseline_coverage: baseline ? coverageIn(baseline.run.facts, name) : null,
     }))
     .filter((summary) => summary.tests > 0 || summary.coverage !== null);
 }

@@ -1,6 +1,4 @@
-import { isError } from "../base/diagnostic";
-import { UsageError } from "../base/errors";
-import { attempt, GateError } from "../base/gate-error";
+import { orNothing } from "../base/gate-error";
 import type { Catalog } from "../base/generated/catalog";
 import type { Change } from "../base/generated/change";
 import type { Approval, Verdict } from "../base/generated/verdict";
@@ -9,20 +7,22 @@ import type { TestFacts } from "../base/pack";
 import type { Policy } from "../base/policy";
 import { once } from "../base/values";
 import type { ContextInput } from "../cel/scopes";
-import { hasUnresolvedPaths, withPairsById } from "../earlier-releases/baseline";
+import { hasUnresolvedPaths, withPairsById } from "../earlier-releases/packs";
 import { withTodaysPaths } from "../facts/baseline-paths";
 import { ChangeIndex } from "../facts/change";
 import type { PackFacts } from "../facts/facts";
 import { findingsIn } from "../facts/findings";
-import { type History, HistoryIndex } from "../facts/history";
+import type { History } from "../facts/history";
 import { HistoryAnswers, type KeptAnswers } from "../facts/history-answers";
+import { HistoryIndex } from "../facts/history-index";
 import type { Components } from "../facts/in-components";
 import { pairFindings } from "../facts/pair-findings";
 import { isNewFailure, noPairs, pairTests } from "../facts/pair-tests";
 import { gateNeeds } from "../gates/kinds";
 import { type ChangedLines, changedLines } from "../metrics/changed-lines";
-import { plainRun, type WaivedRun } from "../metrics/waived-run";
+import type { WaivedRun } from "../metrics/waived-run";
 import type { Rules } from "./rules";
+import { requireFinalized, requireUsable } from "./usable";
 import { waiverNeeds } from "./waivers";
 
 /** All that judging knows besides the run and the policy. */
@@ -95,43 +95,5 @@ export function newFailuresOf(facts: PackFacts, context: Pick<Context, "baseline
 }
 
 /** Each changed file's uncovered lines, as `diff.coverage` counts them. Undefined where that could not be had. */
-export function changedLinesOf(facts: PackFacts, change: Change): ChangedLines[] | undefined {
-  const found = attempt(() => changedLines(inContext(requireFinalized(facts), { change }), undefined));
-  return found instanceof GateError ? undefined : found.files;
-}
-
-/** The run, if it is finalized and valid. Throws a `GateError`. */
-export function requireFinalized(facts: PackFacts): WaivedRun {
-  const { run: manifest, validation, checks, components } = facts;
-  const { status, diagnostics } = validation;
-  const [first, ...others] = diagnostics.filter(isError);
-  if (status !== "finalized") {
-    const cause = first ? `${first.location}: ${first.message}` : "run.yaml has no status";
-    const message =
-      status === null ? `the run is not known to be finalized: ${cause}` : `the run is ${status}, not finalized`;
-    const hint = status === "running" ? undefined : "Run the tests again, to their end.";
-    throw new GateError("verdict.unfinalized", message, { hint });
-  }
-  if (!validation.valid || !manifest) {
-    const more = others.length > 0 ? `, and ${others.length} more` : "";
-    const message = `the pack is invalid: ${first?.location}: ${first?.message} (${first?.code})${more}`;
-    throw new GateError("verdict.pack_invalid", message);
-  }
-  if (checks.state === "unreadable") {
-    const hint = "Run the checks again.";
-    throw new GateError("verdict.pack_invalid", `the record of checks cannot be read: ${checks.reason}`, { hint });
-  }
-  if (components?.state === "unreadable")
-    throw new GateError("verdict.pack_invalid", `the record of components cannot be read: ${components.reason}`, {
-      hint: "Make the pack again.",
-    });
-  return plainRun(facts, manifest);
-}
-
-/** The same for a run that is not itself being judged, whose faults are a `UsageError`. */
-export function requireUsable(facts: PackFacts, name: string): WaivedRun {
-  const run = attempt(() => requireFinalized(facts));
-  if (run instanceof GateError)
-    throw new UsageError(`${name} cannot be used: ${run.message}`, run.toVerdictError()?.hint ?? undefined);
-  return run;
-}
+export const changedLinesOf = (facts: PackFacts, change: Change): ChangedLines[] | undefined =>
+  orNothing(() => changedLines(inContext(requireFinalized(facts), { change }), undefined).files);

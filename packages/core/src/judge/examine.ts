@@ -2,11 +2,7 @@ import { attempt, GateError } from "../base/gate-error";
 import type { Judgement } from "../base/generated/judgement";
 import type { Verdict } from "../base/generated/verdict";
 import { refuseUnknownOptions } from "../base/options";
-import { CONTRACT } from "../base/pack";
-import { packed } from "../base/packed";
-import { hashOfPolicy, type Policy } from "../base/policy";
-import { EVALUATOR } from "../base/version";
-import { digestOfChange } from "../facts/change";
+import type { Policy } from "../base/policy";
 import { checksOf } from "../facts/checks";
 import type { PackFacts } from "../facts/facts";
 import { Components } from "../facts/in-components";
@@ -14,30 +10,40 @@ import { unconfirmedReports } from "../facts/reports";
 import { durationOf } from "../facts/run-summary";
 import { checkGates } from "../gates/check";
 import type { JudgedGate } from "../gates/kind";
-import { gatesFor, missesCoverage } from "../gates/per-component";
+import { gatesFor } from "../gates/per-component";
 import { type Circumstances, judgeGate } from "../gates/status";
 import { markStopped } from "../gates/stopped";
-import { flakyAfterRetries } from "../metrics/flaky-tests";
 import { flakyMarker } from "../metrics/history";
 import { changesOf } from "../metrics/test-changes";
 import { totalsOf, type WaivedRun } from "../metrics/waived-run";
 import { type Catalogs, requireValidPolicy, utcTime, withCatalog } from "./arguments";
-import { componentsRecord, missingComponents, summariesOf } from "./components";
-import { type Context, changeFor, contextNeeds, inContext, requireFinalized, requireUsable } from "./context";
-import { historyRecord } from "./kept-history";
+import { missingComponents, summariesOf } from "./components";
+import { type Context, inContext } from "./context";
+import { headOf, type TimedContext } from "./head";
 import { knownIn } from "./known";
 import { requiringExitCode } from "./missing-exit-code";
 import { unmetRequirement } from "./requires";
 import { withAddedChecks } from "./rules";
-import { assembleVerdict, type VerdictHead } from "./verdict";
-import { applyWaivers, type Waived, waiverVerdict } from "./waivers";
+import { requireFinalized, requireUsable } from "./usable";
+import { assembleVerdict } from "./verdict";
+import { applyWaivers, type Waived } from "./waivers";
 
 /** The verdict of `policy` on `facts`. Throws `PolicyUsageError` if the policy has a lint error. */
 export const judge = (facts: PackFacts, policy: Policy, catalogs: Catalogs, context: Context): Verdict =>
   examine(withCatalog(facts, catalogs), policy, context).verdict;
 
 /** The verdict, with what each gate examined and what offended. Pure: the same arguments give the same judgement. */
-export function examine(facts: PackFacts, policy: Policy, context: Context): Judgement {
+export const examine = (facts: PackFacts, policy: Policy, context: Context): Judgement =>
+  examineFully(facts, policy, context).judgement;
+
+/** For each gate, its failing tests if they are more than the judgement lists. */
+export type AllFailures = JudgedGate["allFailures"][];
+
+export function examineFully(
+  facts: PackFacts,
+  policy: Policy,
+  context: Context,
+): { judgement: Judgement; allFailures: AllFailures } {
   requireValidPolicy(policy, facts);
   refuseUnknownOptions(context, [
     "evaluatedAt",
@@ -60,12 +66,10 @@ export function examine(facts: PackFacts, policy: Policy, context: Context): Jud
     unwaived = inContext(requireFinalized(facts), timed, components);
     return prepare(unwaived, policy, timed);
   });
-  const unjudged = (error: GateError): Judgement => ({
-    verdict: assembleVerdict({ ...headOf(facts, policy, timed, unwaived), error: error.toVerdictError() }, []),
-    run: null,
-    gates: [],
-    changes: null,
-  });
+  const unjudged = (error: GateError) => {
+    const verdict = assembleVerdict({ ...headOf(facts, policy, timed, unwaived), error: error.toVerdictError() }, []);
+    return { judgement: { verdict, run: null, gates: [], changes: null }, allFailures: [] };
+  };
   if (prepared instanceof GateError) return unjudged(prepared);
   const { run, verdicts, covered } = prepared;
   const ofChecks = checkGates(
@@ -88,7 +92,7 @@ export function examine(facts: PackFacts, policy: Policy, context: Context): Jud
     { ...head, waivers: head.waivers && verdicts },
     gates.map(({ verdict }) => verdict),
   );
-  return {
+  const judgement: Judgement = {
     verdict: requiringExitCode(ofGates, facts, policy),
     run: {
       title: run.manifest.title,
@@ -103,9 +107,8 @@ export function examine(facts: PackFacts, policy: Policy, context: Context): Jud
     ...(changes && context.baselineRecord && { baseline_commit: context.baselineRecord.commit }),
     ...(head.waivers && { waived: covered.map(marked) }),
   };
+  return { judgement, allFailures: gates.map(({ allFailures }) => allFailures) };
 }
-
-type TimedContext = Context & { evaluatedAt: string };
 
 function prepare(run: WaivedRun, { requires, gates, waivers = [] }: Policy, context: TimedContext): Waived {
   const unmet = unmetRequirement(requires, run.catalog);
@@ -122,45 +125,3 @@ const judgeGates = (run: WaivedRun, { gates, allow_empty }: Policy, circumstance
   gates
     .flatMap((gate) => gatesFor({ ...gate, allow_empty: gate.allow_empty ?? allow_empty }, run))
     .map(([gate, evaluator]) => judgeGate(gate, evaluator, circumstances));
-
-function headOf(facts: PackFacts, policy: Policy, context: TimedContext, judged?: WaivedRun): VerdictHead {
-  const { evaluatedAt, baselineRecord: record, baseline, rules, owners, approvals = [] } = context;
-  const components = componentsRecord(facts, judged?.components);
-  const change = changeFor(facts, context);
-  const flaky = flakyAfterRetries(facts);
-  const snapshot = facts.catalog;
-  const needs = contextNeeds(policy, snapshot?.catalog);
-  const history = needs.has("history") && historyRecord(context, judged);
-  // Tests are followed through the files that a change moves.
-  const followsMoves =
-    (needs.has("baseline") || needs.has("history")) && change?.files.some(({ old_path }) => old_path);
-  const usesBaseline = needs.has("baseline") || (judged && policy.gates.some((gate) => missesCoverage(gate, judged)));
-  const showsWhatIsNew = policy.gates.some(({ per, versus }) => per && versus);
-  return {
-    evaluated_at: evaluatedAt,
-    evaluator: EVALUATOR,
-    pack: { run_id: facts.runId, sha256: facts.sha256, contract: CONTRACT },
-    policy: { id: policy.policy, sha256: hashOfPolicy(policy) },
-    catalog: snapshot && {
-      id: snapshot.catalog.catalog,
-      version: snapshot.catalog.version,
-      sha256: snapshot.sha256,
-      source: snapshot.source,
-    },
-    ...(usesBaseline &&
-      baseline?.run && {
-        baseline: { run_id: baseline.run.run_id, sha256: baseline.sha256, ...(record && { record }) },
-      }),
-    ...(needs.has("baseline") && !baseline && context.unusableBase && { unusable_base: context.unusableBase }),
-    ...(history && { history }),
-    ...((needs.has("change") || followsMoves || showsWhatIsNew) &&
-      change && { change: { base: change.base, head: change.head, sha256: digestOfChange(change) } }),
-    ...(components && { components }),
-    ...(needs.has("owners") && owners && { owners: packed(owners) }),
-    ...(rules && { rules }),
-    ...(approvals.length > 0 && { approvals: [...approvals] }),
-    ...(flaky.length > 0 && { flaky }),
-    error: null,
-    waivers: policy.waivers?.length ? policy.waivers.map((waiver) => waiverVerdict(waiver, evaluatedAt)) : undefined,
-  };
-}

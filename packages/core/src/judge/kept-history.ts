@@ -1,11 +1,13 @@
 // What a verdict says of the history that its policy used.
-import { attempt, GateError } from "../base/gate-error";
+import { orNothing } from "../base/gate-error";
 import type { Verdict } from "../base/generated/verdict";
 import type { PackFacts } from "../facts/facts";
-import { digestOfHistory, type History, type TestHistory } from "../facts/history";
+import { digestOfHistory, type History } from "../facts/history";
 import { packAnswers } from "../facts/history-answers";
+import type { TestHistory } from "../facts/history-index";
 import type { WaivedRun } from "../metrics/waived-run";
-import { type Context, inContext, requireFinalized } from "./context";
+import { type Context, inContext } from "./context";
+import { requireFinalized } from "./usable";
 
 /** @param judged once all has been asked of it. */
 export function historyRecord({ history, keptHistory }: Context, judged?: WaivedRun): Verdict["history"] {
@@ -20,8 +22,8 @@ export function historyRecord({ history, keptHistory }: Context, judged?: Waived
 /** The id of a test of which `remaining`, the verdict's runs that are still kept, cannot have said what it kept. */
 export function contradictedTest(facts: PackFacts, context: Context, remaining: History): string | undefined {
   const { keptHistory: kept, ...others } = context;
-  const run = attempt(() => inContext(requireFinalized(facts), { ...others, history: remaining }));
-  if (!kept || run instanceof GateError) return undefined;
+  const run = orNothing(() => inContext(requireFinalized(facts), { ...others, history: remaining }));
+  if (!kept || !run) return undefined;
   const lost = kept.record.runs.length - remaining.runs.length;
   for (const [index, side] of [run, run.baseline?.run].entries())
     for (const [position, answer] of kept.answers[index] ?? []) {

@@ -5,8 +5,8 @@ import { UsageError } from "../base/errors";
 import type { Gate } from "../base/generated/policy";
 import { normalizedGlob, refuseSlowGlob } from "../base/glob";
 import { type Path, shown } from "../base/shape";
-import { didYouMean } from "../base/suggest";
 import { clip } from "../base/text";
+import { unknownName } from "./lint-names";
 
 /** Each text under a key of a component, with its place. */
 function textsOf(definitions: Definitions, name: string, key: "paths" | "reports" | "depends_on") {
@@ -24,14 +24,7 @@ export function componentProblems(definitions: Definitions): Problem[] {
     .flatMap(globProblem);
   return [
     ...badGlobs,
-    ...unknown.map(
-      ({ text, path }): Problem => ({
-        code: "policy.unknown_component",
-        path,
-        message: `there is no component ${shown(text)}`,
-        hint: didYouMean(text, names),
-      }),
-    ),
+    ...unknown.map(({ text, path }) => unknownName("component", text, names, path)),
     ...cyclesIn(needs).map(
       ({ edge, nodes }): Problem => ({
         code: "policy.component_cycle",

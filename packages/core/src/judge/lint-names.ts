@@ -4,9 +4,9 @@ import type { Problem } from "../base/diagnostic";
 import type { Gate } from "../base/generated/policy";
 import type { Owners } from "../base/owners";
 import type { Policy } from "../base/policy";
-import { shown, under } from "../base/shape";
+import { type Path, shown, under } from "../base/shape";
 import { didYouMean } from "../base/suggest";
-import { childrenOf, literalText } from "../cel/ast";
+import { nodesOf, textsComparedWith } from "../cel/ast";
 import { compile } from "../cel/compile";
 import { PACK_SCOPE, TEST_SCOPE } from "../cel/scopes";
 import { exceptionOf } from "../gates/unless";
@@ -17,9 +17,13 @@ const FIELDS = {
   owners: { code: "policy.unknown_owner", lack: "CODEOWNERS has no owner" },
 } as const;
 
+export function unknownName(field: keyof typeof FIELDS, name: string, known: readonly string[], path: Path): Problem {
+  const { code, lack } = FIELDS[field];
+  return { code, path, message: `${lack} ${shown(name)}`, hint: didYouMean(name, known) };
+}
+
 /** The texts that a gate's conditions compare the field with, and that are not among its `names`. */
 export function unknownNamesIn(gate: Gate, field: keyof typeof FIELDS, names: readonly string[]): Problem[] {
-  const { code, lack } = FIELDS[field];
   const scopes = {
     where: findMetric(gate.metric ?? "", undefined)?.where ?? TEST_SCOPE,
     each: TEST_SCOPE,
@@ -29,17 +33,11 @@ export function unknownNamesIn(gate: Gate, field: keyof typeof FIELDS, names: re
     const source = gate[key];
     const expression = names.length > 0 && source?.includes(field) && compile(source, scopes[key]);
     if (!expression || "kind" in expression) return [];
-    const compared = (node: ASTNode): ASTNode[] => {
-      const sides = childrenOf(node);
-      const isOnField = sides.some((side) => expression.roles.get(side)?.endsWith(`.${field}`));
-      if (!isOnField || !["==", "!=", "in"].includes(node.op)) return sides.flatMap(compared);
-      return sides.flatMap((side) => (side.op === "list" ? side.args : [side]));
-    };
-    return compared(expression.ast).flatMap((node): Problem | [] => {
-      const name = literalText(node);
-      if (!name || names.includes(name)) return [];
-      return { code, path: [key], span: node.range, message: `${lack} ${shown(name)}`, hint: didYouMean(name, names) };
-    });
+    const isField = (side: ASTNode) => expression.roles.get(side)?.endsWith(`.${field}`) === true;
+    return nodesOf(expression.ast)
+      .flatMap((node) => textsComparedWith(node, isField))
+      .filter(({ text }) => text !== "" && !names.includes(text))
+      .map(({ text, span }) => ({ ...unknownName(field, text, names, [key]), span }));
   });
   const exception = exceptionOf(gate);
   return exception ? [...problems, ...under(["unless"], unknownNamesIn(exception, field, names))] : problems;

@@ -32,6 +32,7 @@ export function checkPolicy(document: unknown, catalog: KnownCatalog): Problem[]
   const waivers = wellFormedEntries<Waiver>(document, "waivers", faulty);
   const isMisshapen = shape.some(({ path }) => path[0] === "components");
   const components = isMisshapen ? {} : ((document.components as Policy["components"]) ?? {});
+  const names = Object.keys(components);
   const canRequire = !shape.some(({ path }) => path[0] === "requires");
   return [
     ...shape,
@@ -40,10 +41,15 @@ export function checkPolicy(document: unknown, catalog: KnownCatalog): Problem[]
     ...componentProblems(components),
     ...madeTwice(gates, components),
     ...gates.flatMap(([index, gate]) =>
-      under(["gates", index], unknownNamesIn(gate, "component", Object.keys(components))),
+      under(
+        ["gates", index],
+        [
+          ...unknownNamesIn(gate, "component", names),
+          ...perProblems(gate, "components" in document, catalog),
+          ...gateProblems(gate, catalog),
+        ],
+      ),
     ),
-    ...gates.flatMap(([index, gate]) => under(["gates", index], perProblems(gate, "components" in document, catalog))),
-    ...gates.flatMap(([index, gate]) => under(["gates", index], gateProblems(gate, catalog))),
     ...contradictions(
       gates.flatMap(([index, gate]) => {
         const [threshold, another] = thresholdsOf(gate);

@@ -5,7 +5,8 @@ import type { PackFacts } from "../facts/facts";
 import { findMetric, metricNames } from "../metrics/lookup";
 import type { MetricTraits } from "../metrics/metric";
 import type { WaivedRun } from "../metrics/waived-run";
-import { type Context, inContext, requireUsable } from "./context";
+import { type Context, inContext } from "./context";
+import { requireUsable } from "./usable";
 
 export interface MetricRow {
   name: string;

@@ -3,7 +3,7 @@ import { GateError } from "../base/gate-error";
 import type { Gate } from "../base/generated/policy";
 import type { Verdict } from "../base/generated/verdict";
 import type { Policy } from "../base/policy";
-import { ranItsOwnTests } from "../earlier-releases/reports";
+import { ranItsOwnTests } from "../earlier-releases/packs";
 import { componentsOf } from "../facts/components";
 import type { PackFacts } from "../facts/facts";
 import { isUnconfirmed, unconfirmedReports } from "../facts/reports";

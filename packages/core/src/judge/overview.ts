@@ -1,22 +1,18 @@
 // What a reviewer wants to know of a run, whether or not a gate asks for it. No verdict depends on it.
-import { sum } from "../base/folds";
-import { attempt, GateError } from "../base/gate-error";
-import type { Judgement, Offender, Offenders } from "../base/generated/judgement";
-import type { GateVerdict } from "../base/generated/verdict";
-import type { Policy } from "../base/policy";
-import { isFailing } from "../base/tests";
-import { once } from "../base/values";
+import { orNothing } from "../base/gate-error";
+import type { Offenders } from "../base/generated/judgement";
 import { withTodaysPaths } from "../facts/baseline-paths";
+import { linesOfAll, sourcesIn } from "../facts/coverage";
 import type { PackFacts } from "../facts/facts";
 import type { Tally } from "../facts/hits";
-import { Components } from "../facts/in-components";
-import { isNewFailure } from "../facts/pair-tests";
-import { changedLines } from "../metrics/changed-lines";
-import { findMetric } from "../metrics/lookup";
-import { failingTest, namedTest, offendersOf } from "../metrics/offenders";
-import { selectTests } from "../metrics/selection";
-import type { Test, WaivedRun } from "../metrics/waived-run";
-import { type Context, inContext, requireFinalized } from "./context";
+import { mutationIn } from "../facts/mutants";
+import { changedLines, tallyOfChanged } from "../metrics/changed-lines";
+import { uncoveredIn } from "../metrics/diff";
+import { describeMutant, mutantsByStatus } from "../metrics/mutants";
+import { namedTest, offendersOf } from "../metrics/offenders";
+import type { WaivedRun } from "../metrics/waived-run";
+import { type Context, inContext } from "./context";
+import { requireFinalized } from "./usable";
 
 /** Of lines. */
 export interface Coverage {
@@ -32,96 +28,44 @@ export interface Overview {
   /** Those of the change, if there is one. `checks` are the `mutate` checks that made them. */
   mutants?: { killed: number; untried: number; survived: Offenders; checks: string[] };
   flaky: Offenders;
-  /** For each gate of each judgement, its failing tests if they are more than it lists. */
-  failures: (Offender[] | undefined)[][];
-}
-
-const MOST_FAILURES = 10_000;
-
-function orNothing<T>(work: () => T): T | undefined {
-  const result = attempt(work);
-  return result instanceof GateError ? undefined : result;
 }
 
 /** Undefined for a run that could not be judged. */
 export function overviewOf(
   facts: PackFacts,
-  context: Omit<Context, "evaluatedAt">,
-  judgements: readonly Judgement[],
-  policies: readonly Policy[],
+  { baseline, change }: Pick<Context, "baseline" | "change">,
 ): Overview | undefined {
-  // Pairing the tests with the baseline's takes long, and is seldom needed.
-  const run = orNothing(() => inContext(requireFinalized(facts), { change: context.change }));
+  // Without the baseline, as pairing its tests takes long.
+  const run = orNothing(() => inContext(requireFinalized(facts), { change }));
   if (!run) return undefined;
-  const now = linesByPath(facts);
-  const before = linesByPath(context.baseline && withTodaysPaths(context.baseline, facts, run.change?.recorded, false));
-  const changed = orNothing(() => changedLines(run, undefined))
-    ?.files.filter(({ coverable }) => coverable > 0)
-    .sort((a, b) => b.uncovered.length - a.uncovered.length || b.coverable - a.coverable);
+  const earlier = baseline ? sourcesIn(withTodaysPaths(baseline, facts, run.change?.recorded, false)) : [];
+  const linesBefore = new Map(earlier.map(({ path, lines }) => [path, lines]));
+  const files = run.change?.recorded.files.length ? orNothing(() => changedLines(run, undefined).files) : undefined;
+  const flaky = run.tests.filter((test) => test.flaky);
   return {
-    coverage: { now: totalOf(now), before: totalOf(before) },
-    changed: (run.change?.recorded.files.length ? changed : undefined)?.map(({ path, coverable, uncovered }) => ({
-      path,
-      lines: { covered: coverable - uncovered.length, total: coverable },
-      now: now.get(path),
-      before: before.get(run.change?.pathBefore(path) ?? path),
-    })),
-    uncovered: read("diff.uncovered_lines", run)?.offenders?.("high"),
-    mutants: mutantsOf(run),
-    flaky: offendersOf(
-      run.tests.filter(({ flaky }) => flaky),
-      (test) => namedTest(test),
-    ),
-    failures: judgements.map(({ verdict, gates }) => {
-      const { components } = policies.find(({ policy }) => policy === verdict.policy.id) ?? {};
-      const paired = once(() => inContext(run, context, components && new Components(components)));
-      const waived = new Set(verdict.waivers?.flatMap(({ tests }) => tests));
-      return verdict.gates.map((gate, index) => {
-        const { total = 0, listed = [] } = gates[index]?.offenders ?? {};
-        return total > listed.length ? orNothing(() => failuresOf(gate, total, waived, paired)) : undefined;
-      });
-    }),
+    coverage: { now: unlessEmpty(linesOfAll(sourcesIn(facts))), before: unlessEmpty(linesOfAll(earlier)) },
+    changed: files
+      ?.filter(({ coverable }) => coverable > 0)
+      .sort((a, b) => b.uncovered.length - a.uncovered.length || b.coverable - a.coverable)
+      .map((file) => ({
+        path: file.path,
+        lines: tallyOfChanged([file]),
+        now: run.measured().byPath.get(file.path)?.lines,
+        before: linesBefore.get(run.change?.pathBefore(file.path) ?? file.path),
+      })),
+    uncovered: files && uncoveredIn(files),
+    mutants: orNothing(() => mutantsOf(run)),
+    flaky: offendersOf(flaky, (test) => namedTest(test)),
   };
 }
 
-const linesByPath = (facts?: PackFacts) =>
-  new Map(facts?.coverage.state === "read" ? facts.coverage.value.map(({ path, lines }) => [path, lines]) : []);
-
-function totalOf(files: Map<string, Tally>): Tally | undefined {
-  const all = (key: keyof Tally) => sum([...files.values()].map((lines) => lines[key]));
-  return all("total") > 0 ? { covered: all("covered"), total: all("total") } : undefined;
-}
-
-const read = (metric: string, run: WaivedRun, where?: string) =>
-  orNothing(() => findMetric(metric, undefined)?.read(run, where));
+const unlessEmpty = (lines: Tally) => (lines.total > 0 ? lines : undefined);
 
 function mutantsOf(run: WaivedRun): Overview["mutants"] {
-  if (run.facts.mutation?.state !== "read") return undefined;
-  const checks = run.facts.mutation.value.runs.flatMap(({ check }) => check ?? []);
+  const checks = mutationIn(run.facts)?.runs.flatMap(({ check }) => check ?? []);
+  if (!checks) return undefined;
   // A `mutate` check keeps to the change by itself.
   const where = run.change && checks.length === 0 ? "mutant.on_changed_line" : undefined;
-  const count = (status: string) => Number(read(`mutants.${status}`, run, where)?.value ?? 0);
-  const survived = read("mutants.survived", run, where)?.offenders?.("high");
-  return survived && { killed: count("killed"), untried: count("untried"), survived, checks };
-}
-
-const FAILURES = new Map<string | undefined, (test: Test, run: WaivedRun) => boolean>([
-  ["totals.failed", ({ status }) => status === "failed"],
-  ["totals.broken", ({ status }) => status === "broken"],
-  ["pass_rate", isFailing],
-  ["changes.new_failures", (test, { baseline }) => isNewFailure(test, baseline?.tests)],
-]);
-
-/** Undefined unless they are the `total` that the gate blames. */
-function failuresOf({ id, metric, where }: GateVerdict, total: number, waived: Set<string>, paired: () => WaivedRun) {
-  const isBlamed = FAILURES.get(metric);
-  if (!isBlamed) return undefined;
-  const run = paired();
-  const ownComponent = run.components?.names.filter((name) => id.endsWith(`.${name}`)) ?? [];
-  return [undefined, ...ownComponent]
-    .map((component) => selectTests({ ...run, component }, where ?? undefined))
-    .map((tests) => tests.filter((test) => isBlamed(test, run) && !waived.has(test.id)))
-    .find(({ length }) => length === total)
-    ?.slice(0, MOST_FAILURES)
-    .map((test) => failingTest(test, run));
+  const { killed, survived, untried } = mutantsByStatus(run, where);
+  return { killed: killed.length, untried: untried.length, survived: offendersOf(survived, describeMutant), checks };
 }

@@ -1,5 +1,5 @@
 import type { Problem } from "../base/diagnostic";
-import { attempt, GateError } from "../base/gate-error";
+import { orNothing } from "../base/gate-error";
 import type { Offenders } from "../base/generated/judgement";
 import type { Waiver } from "../base/generated/policy";
 import type { WaiverVerdict } from "../base/generated/verdict";
@@ -8,8 +8,8 @@ import { once } from "../base/values";
 import { contextNeededBy } from "../cel/compile";
 import { conditionProblems } from "../cel/lint";
 import { type ContextInput, TEST_SCOPE } from "../cel/scopes";
-import type { Finding } from "../facts/findings";
-import { findingsIn } from "../facts/findings";
+
+import { type Finding, findingsIn } from "../facts/findings";
 import { testCondition } from "../metrics/expressions";
 import { describeFinding, FINDING_SCOPE, findingViewer } from "../metrics/findings";
 import { namedTest, offendersOf } from "../metrics/offenders";
@@ -78,14 +78,11 @@ export function applyWaivers(run: WaivedRun, waivers: readonly Waiver[], evaluat
     return { failing: matching(failingTests(), tests).filter((test) => keeps(test)) };
   }
 
-  /** It only explains, so a fault in it errors nothing. */
-  function onceCoveredBy(waiver: Waiver): Covered {
-    const found = attempt(() => coveredBy(waiver));
-    return found instanceof GateError ? {} : found;
-  }
-
   const hasExpired = ({ until }: Waiver) => isExpired(until, evaluatedAt);
-  const matched = waivers.map((waiver) => (hasExpired(waiver) ? onceCoveredBy(waiver) : coveredBy(waiver)));
+  // What an expired waiver would cover is only shown, so a fault in it errors nothing.
+  const matched = waivers.map((waiver) =>
+    hasExpired(waiver) ? (orNothing(() => coveredBy(waiver)) ?? {}) : coveredBy(waiver),
+  );
   const covered = waivers.map((waiver, index) => (!hasExpired(waiver) && matched[index]) || {});
   const waived = new Set(covered.flatMap(({ failing = [] }) => failing));
   return {

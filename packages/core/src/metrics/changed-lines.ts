@@ -5,6 +5,7 @@ import { LineSet } from "../base/line-set";
 import { isNearMeasured } from "../earlier-releases/change";
 import { addedLines } from "../facts/change";
 import type { SourceCoverage } from "../facts/coverage";
+import { sumOfTallies, type Tally } from "../facts/hits";
 import { extensionOf, isFromRoot } from "../facts/in-file";
 import { changeOf, whyChangeEmpty } from "./change";
 import { filesOf } from "./components";
@@ -20,6 +21,9 @@ export interface ChangedLines {
   uncovered: number[];
   isMeasured: boolean;
 }
+
+export const tallyOfChanged = (files: readonly ChangedLines[]): Tally =>
+  sumOfTallies(files.map(({ coverable, uncovered }) => ({ covered: coverable - uncovered.length, total: coverable })));
 
 export function changedLines(run: WaivedRun, where: string | undefined): Examined & { files: ChangedLines[] } {
   const change = changeOf(run);

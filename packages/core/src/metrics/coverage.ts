@@ -1,10 +1,9 @@
-import { sum } from "../base/folds";
 import { GateError } from "../base/gate-error";
 import type { Offender } from "../base/generated/judgement";
 import { plural } from "../base/text";
 import { whereScope } from "../cel/scopes";
 import type { SourceCoverage } from "../facts/coverage";
-import type { Tally } from "../facts/hits";
+import { sumOfTallies, type Tally } from "../facts/hits";
 import type { InFile } from "../facts/in-file";
 import { changeOf } from "./change";
 import { type Metric, type Metrics, type MetricTraits, type Part, required } from "./metric";
@@ -68,8 +67,7 @@ function coverage(unit: Unit, traits: MetricTraits, measure: (tally: Tally) => n
           ? "the coverage report has no files"
           : `\`where\` kept none of ${plural(sources.length, "source file")}`;
       const whyEmpty = kept.length === 0 ? none : undefined;
-      const total = (key: keyof Tally) => sum(kept.map((source) => source[unit][key]));
-      const value = measure({ covered: total("covered"), total: total("total") });
+      const value = measure(sumOfTallies(kept.map((source) => source[unit])));
       if (Number.isNaN(value)) throw noShare(unit, whyEmpty);
 
       const worstFirst = () =>

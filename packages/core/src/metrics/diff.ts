@@ -1,10 +1,11 @@
 // The `diff.*` metrics: the size of the change, and the coverage of the lines that it adds.
 import { sum } from "../base/folds";
 import type { ChangedFile } from "../base/generated/change";
-import type { Offender } from "../base/generated/judgement";
+import type { Offender, Offenders } from "../base/generated/judgement";
 import { plural } from "../base/text";
+import { coveredShare, type Tally } from "../facts/hits";
 import { changeOf, whyChangeEmpty } from "./change";
-import { type ChangedLines, changedLines } from "./changed-lines";
+import { type ChangedLines, changedLines, tallyOfChanged } from "./changed-lines";
 import { fileOffender, keptSources, SOURCE_SCOPE } from "./coverage";
 import type { Metric, Metrics, MetricTraits, Miss } from "./metric";
 import { offendersOf, placeOfLines } from "./offenders";
@@ -52,11 +53,14 @@ function describe({ path, coverable, uncovered, isMeasured }: ChangedLines): Off
   return { ...fileOffender(path, message), ...placeOfLines(uncovered) };
 }
 
-function changedCoverage(
-  traits: MetricTraits,
-  measure: (coverable: number, uncovered: number) => number,
-  blames?: Miss,
-): Metric {
+/** The files with changed lines that were not covered, the one with the most first. */
+export const uncoveredIn = (files: readonly ChangedLines[]): Offenders =>
+  offendersOf(
+    files.filter(({ uncovered }) => uncovered.length > 0).sort((a, b) => b.uncovered.length - a.uncovered.length),
+    describe,
+  );
+
+function changedCoverage(traits: MetricTraits, measure: (lines: Tally) => number, blames?: Miss): Metric {
   return {
     where: SOURCE_SCOPE,
     report: "coverage",
@@ -64,17 +68,11 @@ function changedCoverage(
     ...traits,
     read(run, where) {
       const { files, ...examined } = changedLines(run, where);
-      const gaps = files
-        .filter(({ uncovered }) => uncovered.length > 0)
-        .sort((a, b) => b.uncovered.length - a.uncovered.length);
       return {
         ...examined,
-        value: measure(
-          sum(files.map(({ coverable }) => coverable)),
-          sum(gaps.map(({ uncovered }) => uncovered.length)),
-        ),
+        value: measure(tallyOfChanged(files)),
         trust: "recomputed",
-        offenders: (miss) => (miss === blames ? offendersOf(gaps, describe) : undefined),
+        offenders: (miss) => (miss === blames ? uncoveredIn(files) : undefined),
       };
     },
   };
@@ -90,16 +88,16 @@ export const DIFF_METRICS: Metrics = {
   "diff.lines_removed": linesThatWere("removed"),
   "diff.coverable_lines": changedCoverage(
     { type: "count", description: "Added or edited lines that can be covered" },
-    (coverable) => coverable,
+    ({ total }) => total,
   ),
   "diff.uncovered_lines": changedCoverage(
     { type: "count", description: "Those of them that were not covered" },
-    (_, uncovered) => uncovered,
+    ({ covered, total }) => total - covered,
     "high",
   ),
   "diff.coverage": changedCoverage(
     { type: "ratio", range: [0, 1], description: "Share of them that were covered; 1 if there are none" },
-    (coverable, uncovered) => (coverable === 0 ? 1 : (coverable - uncovered) / coverable),
+    (lines) => coveredShare(lines) ?? 1,
     "low",
   ),
 };

@@ -3,14 +3,13 @@ import type { Analysis } from "../base/generated/findings";
 import type { Offender } from "../base/generated/judgement";
 import { quotedList } from "../base/suggest";
 import { type ContextInput, whereScope } from "../cel/scopes";
-import type { ChangeIndex } from "../facts/change";
 import { byUrgency, type Finding, findingsIn, isAmong, toolsOf } from "../facts/findings";
 import { changeIfAny, changeOf } from "./change";
 import type { Metric, Metrics, Part, Reading } from "./metric";
 import { offendersOf } from "./offenders";
 import { requireScans, requireToolsRan } from "./scans";
 import { unchecked } from "./selection";
-import { ambiguousPath, keptBy, type Viewer } from "./source-files";
+import { isOnChangedLine, keptBy, type Viewer } from "./source-files";
 import { baselineOf, inBaseline, type WaivedRun } from "./waived-run";
 
 export const FINDING_SCOPE = whereScope(
@@ -30,13 +29,6 @@ export const findingViewer =
       ...(change && { on_changed_line: isOnChangedLine(finding, change) }),
     });
   };
-
-function isOnChangedLine(finding: Finding, change: ChangeIndex): boolean {
-  const { path, line, end_line, candidates } = finding;
-  if (candidates?.some((candidate) => change.touches(candidate, line, end_line))) throw ambiguousPath(finding);
-  // A finding with no line is about its whole file.
-  return line === 0 ? change.fileAt(path) !== undefined : change.touches(path, line, end_line);
-}
 
 function pairsOf(run: WaivedRun): ReadonlyMap<Finding, Finding> {
   const baseline = baselineOf(run);

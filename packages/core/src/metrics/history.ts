@@ -3,8 +3,8 @@ import { GateError } from "../base/gate-error";
 import type { Offenders } from "../base/generated/judgement";
 import { isFailing } from "../base/tests";
 import { once } from "../base/values";
-import type { TestHistory } from "../facts/history";
 import type { HistoryAnswers } from "../facts/history-answers";
+import type { TestHistory } from "../facts/history-index";
 import type { Test, WaivedRun } from "./waived-run";
 
 export function historyOf({ history }: WaivedRun): HistoryAnswers {

@@ -12,11 +12,16 @@ import type { WaivedRun } from "./waived-run";
 /** Which way a value missed its threshold. */
 export type Miss = "high" | "low";
 
+export interface Blamed extends Offenders {
+  /** For tests that are more than are listed, so that an output can count the causes of them all. */
+  allFailures?: () => Offender[];
+}
+
 export interface Reading extends Examined {
   value: number | string;
   trust: GateVerdict["trust"];
   /** @param limit the highest value that would have passed. */
-  offenders?: (miss: Miss, limit?: number) => Offenders | undefined;
+  offenders?: (miss: Miss, limit?: number) => Blamed | undefined;
   /** For telling which of them got worse since the baseline. */
   parts?: () => Part[];
   note?: string;

@@ -8,7 +8,7 @@ import { changeOf } from "./change";
 import { type Metric, type Metrics, type Miss, type Reading, required } from "./metric";
 import { offendersOf } from "./offenders";
 import { unchecked } from "./selection";
-import { ambiguousPath, keptBy, type Viewer } from "./source-files";
+import { isOnChangedLine, keptBy, type Viewer } from "./source-files";
 import type { WaivedRun } from "./waived-run";
 
 const MUTANT_SCOPE = whereScope("mutant", ["path", "line", "on_changed_line"], {
@@ -19,20 +19,13 @@ const viewer =
   (run: WaivedRun): Viewer<Mutant> =>
   (reads) => {
     const change = reads("on_changed_line") && changeOf(run);
-    return (mutant) => {
-      const { line, end_line, candidates } = mutant;
-      if (!change) return { line };
-      const isChangedIn = (path: string) =>
-        line === 0 ? change.fileAt(path) !== undefined : change.touches(path, line, end_line);
-      if (candidates?.some(isChangedIn)) throw ambiguousPath(mutant);
-      return { line, on_changed_line: isChangedIn(mutant.path) };
-    };
+    return (mutant) => ({ line: mutant.line, ...(change && { on_changed_line: isOnChangedLine(mutant, change) }) });
   };
 
 const mutationOf = ({ facts: { mutation = { state: "absent" } } }: WaivedRun): Mutation =>
   required(mutation, "mutants", "Add a `mutate` check, or pass a report of Stryker, PIT or cargo-mutants.");
 
-const describe = (mutant: Mutant): Offender => ({
+export const describeMutant = (mutant: Mutant): Offender => ({
   kind: "mutant",
   id: mutant.path,
   name: mutant.path,
@@ -42,6 +35,13 @@ const describe = (mutant: Mutant): Offender => ({
 });
 
 type ByStatus = Record<Mutant["status"], Mutant[]>;
+
+/** Those that `where` keeps. */
+export function mutantsByStatus(run: WaivedRun, where: string | undefined): ByStatus {
+  const kept = keptBy(where, MUTANT_SCOPE, viewer(run), mutationOf(run).mutants, run);
+  const thatAre = (status: Mutant["status"]) => kept.filter((mutant) => mutant.status === status);
+  return { killed: thatAre("killed"), survived: thatAre("survived"), untried: thatAre("untried") };
+}
 
 interface Measure extends Pick<Reading, "value" | "whyEmpty"> {
   /** What is to blame if the value misses in that way. */
@@ -55,9 +55,8 @@ const metric = (description: string, measure: (mutants: ByStatus, mutation: Muta
   report: "mutants",
   read(run, where) {
     const mutation = mutationOf(run);
-    const kept = keptBy(where, MUTANT_SCOPE, viewer(run), mutation.mutants, run);
-    const thatAre = (status: Mutant["status"]) => kept.filter((mutant) => mutant.status === status);
-    const mutants = { killed: thatAre("killed"), survived: thatAre("survived"), untried: thatAre("untried") };
+    const mutants = mutantsByStatus(run, where);
+    const kept = Object.values(mutants).flat();
     const { value, blamed, whyEmpty } = measure(mutants, mutation);
     const incomplete = mutation.runs.find((one) => one.incomplete);
     const untried = unchecked(mutants.untried.length, "not tried");
@@ -67,7 +66,7 @@ const metric = (description: string, measure: (mutants: ByStatus, mutation: Muta
       scope: { of: "mutants", examined: mutation.mutants.length, kept: kept.length, unchecked: untried },
       whyEmpty: incomplete ? `the mutants were not tried, as ${incomplete.incomplete}` : whyEmpty,
       followsFailure: incomplete?.follows_failure,
-      offenders: (miss) => blamed[miss] && offendersOf(blamed[miss], describe),
+      offenders: (miss) => blamed[miss] && offendersOf(blamed[miss], describeMutant),
     };
   },
 });

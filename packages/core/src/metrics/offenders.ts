@@ -2,14 +2,13 @@ import type { LineRange, Offender, Offenders } from "../base/generated/judgement
 import { withoutMiddle } from "../base/shorten";
 import { isFailing, labelledTitleOf, placeOf } from "../base/tests";
 import { clip } from "../base/text";
-import type { Part } from "./metric";
+import type { Blamed, Part } from "./metric";
 import type { Test, WaivedRun } from "./waived-run";
 
 const MOST_LISTED = 100;
+const MOST_FAILURES = 10_000;
 const LONGEST_TEXT = 1000;
 const LONGEST_DETAIL = 4000;
-
-export const NO_OFFENDERS: Offenders = { total: 0, listed: [] };
 
 const shortened = (key: string, text: string) =>
   key === "detail" ? withoutMiddle(text, LONGEST_DETAIL) : clip(text, LONGEST_TEXT);
@@ -42,7 +41,7 @@ function wholeMessage(message: string | undefined, stack = ""): string | undefin
 }
 
 /** The test with what went wrong in it: from its first failure record, else from its first failing step. */
-export function failingTest(test: Test, { facts }: WaivedRun): Offender {
+function failingTest(test: Test, { facts }: WaivedRun): Offender {
   const [note] = facts.failureNotes.get(test.id) ?? [];
   const step = test.steps.find(isFailing);
   return {
@@ -56,8 +55,17 @@ export function failingTest(test: Test, { facts }: WaivedRun): Offender {
   };
 }
 
-export const testOffenders = (tests: readonly Test[], run: WaivedRun): Offenders =>
-  offendersOf(tests, (test) => failingTest(test, run));
+export function testOffenders(tests: readonly Test[], run: WaivedRun): Blamed {
+  const describe = (test: Test) => failingTest(test, run);
+  const hasMore = tests.length > MOST_LISTED && tests.some(isFailing);
+  return {
+    ...offendersOf(tests, describe),
+    allFailures: hasMore ? () => tests.slice(0, MOST_FAILURES).map(describe) : undefined,
+  };
+}
+
+/** What a judgement keeps of them. */
+export const listedOf = ({ total, listed }: Blamed = { total: 0, listed: [] }): Offenders => ({ total, listed });
 
 export const testPart = (test: Test, value: number, run: WaivedRun): Part => ({
   key: run.isBaseline ? test.id : run.baseline?.tests.before.get(test.id)?.id,

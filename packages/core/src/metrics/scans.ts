@@ -2,7 +2,7 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
 import { GateError } from "../base/gate-error";
 import { didYouMean, quotedList } from "../base/suggest";
-import { childrenOf, literalText } from "../cel/ast";
+import { textsComparedWith } from "../cel/ast";
 import type { Expression } from "../cel/compile";
 import { compiled } from "../cel/evaluate";
 import type { CelScope } from "../cel/scopes";
@@ -50,12 +50,9 @@ export function requireToolsRan(
 /** The literals of `finding.tool == …` and `finding.tool in […]`, unless they are there to leave a tool out. */
 function toolsSelectedBy({ ast, roles }: Expression): string[] {
   const visit = (node: ASTNode): string[] => {
-    const sides = childrenOf(node);
-    if (node.op === "&&" || node.op === "||") return sides.flatMap(visit);
-    if (!["==", "in"].includes(node.op) || !sides.some((side) => roles.get(side) === "finding.tool")) return [];
-    return sides
-      .flatMap((side) => (side.op === "list" ? side.args : [side]))
-      .flatMap((side) => literalText(side) ?? []);
+    if (node.op === "&&" || node.op === "||") return node.args.flatMap(visit);
+    if (node.op === "!=") return [];
+    return textsComparedWith(node, (side) => roles.get(side) === "finding.tool").map(({ text }) => text);
   };
   return visit(ast);
 }

@@ -17,6 +17,8 @@ export interface Examined {
 
 export const WHOLE_RUN: Examined = { scope: { of: "run", examined: 1, kept: 1, unchecked: [] } };
 
+export const NOTHING_EXAMINED: Scope = { of: "run", examined: 0, kept: 0, unchecked: [] };
+
 export function selectTests(run: WaivedRun, where: string | undefined, all = run.tests): readonly Test[] {
   return keptTests(run, where, testsOf(run, all));
 }

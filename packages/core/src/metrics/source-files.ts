@@ -4,6 +4,7 @@ import { quotedList } from "../base/suggest";
 import { asCondition, celValue, compiled, evaluatorOf } from "../cel/evaluate";
 import { STEPS_PER_TEST_OR_STEP } from "../cel/limits";
 import type { CelScope } from "../cel/scopes";
+import type { ChangeIndex } from "../facts/change";
 import type { InFile } from "../facts/in-file";
 import { filesOf, ownersIn } from "./components";
 import { readsField } from "./expressions";
@@ -66,4 +67,13 @@ export function keptBy<T extends InFile>(
     if (written !== undefined) throw slippedOut(written, item.path);
     return isKept;
   });
+}
+
+/** What has no line is about its whole file. Throws a `GateError` if it may be about a changed file, or about another. */
+export function isOnChangedLine(item: InFile & { line: number; end_line?: number }, change: ChangeIndex): boolean {
+  const { line, end_line } = item;
+  const isChangedIn = (path: string) =>
+    line === 0 ? change.fileAt(path) !== undefined : change.touches(path, line, end_line);
+  if (item.candidates?.some(isChangedIn)) throw ambiguousPath(item);
+  return isChangedIn(item.path);
 }

@@ -5,7 +5,7 @@ import { isNewFailure } from "../facts/pair-tests";
 import { lostTests } from "./lost-tests";
 import type { Metric, Metrics, Reading } from "./metric";
 import { metricOfTests } from "./of-tests";
-import { namedTest, offendersOf, testOffenders } from "./offenders";
+import { listedOf, namedTest, offendersOf, testOffenders } from "./offenders";
 import { examinedTests, selectTests, unchecked } from "./selection";
 import { baselineOf, type Test, type WaivedRun } from "./waived-run";
 
@@ -107,5 +107,5 @@ export const TEST_CHANGE_METRICS: Metrics = Object.fromEntries(
 
 export const changesOf = (run: WaivedRun): Changes =>
   Object.fromEntries(
-    Object.entries(CHANGES).map(([name, metric]) => [name, metric.read(run, undefined).offenders?.("high")]),
+    Object.entries(CHANGES).map(([name, metric]) => [name, listedOf(metric.read(run, undefined).offenders?.("high"))]),
   ) as Changes;

@@ -7,6 +7,7 @@ import { shortId } from "../base/text";
 import { once } from "../base/values";
 import { BASE_STEPS, STEPS_PER_TEST_OR_STEP } from "../cel/limits";
 import type { ChangeIndex } from "../facts/change";
+import { sourcesIn } from "../facts/coverage";
 import type { PackFacts } from "../facts/facts";
 import type { Finding } from "../facts/findings";
 import type { HistoryAnswers } from "../facts/history-answers";
@@ -70,7 +71,7 @@ export function plainRun(facts: PackFacts, manifest: Run): WaivedRun {
     manifest,
     tests: facts.tests,
     catalog,
-    measured: once(() => measuredIn(facts.coverage.state === "read" ? facts.coverage.value : [])),
+    measured: once(() => measuredIn(sourcesIn(facts))),
     accepted: new Set(),
     budget: BASE_STEPS + STEPS_PER_TEST_OR_STEP * size,
   };

@@ -31,41 +31,27 @@ export function traceOf(judgement: Traced): TraceEvent[] {
 export const traceText = (events: readonly TraceEvent[]): string =>
   events.map((event) => `${JSON.stringify(event)}\n`).join("");
 
+/** A trace has each only if its verdict does. */
+const OPTIONAL_INPUTS = [
+  "baseline",
+  "unusable_base",
+  "history",
+  "change",
+  "components",
+  "owners",
+  "rules",
+  "approvals",
+  "flaky",
+  "masked",
+] as const;
+
 /** What was judged, against what, when and by which release. */
-function inputsOf({
-  evaluated_at,
-  evaluator,
-  pack,
-  policy,
-  catalog,
-  baseline,
-  unusable_base,
-  history,
-  change,
-  components,
-  owners,
-  rules,
-  approvals,
-  flaky,
-  masked,
-}: Verdict) {
-  return {
-    evaluated_at,
-    evaluator,
-    pack,
-    policy,
-    catalog,
-    ...(baseline && { baseline }),
-    ...(unusable_base && { unusable_base }),
-    ...(history && { history }),
-    ...(change && { change }),
-    ...(components && { components }),
-    ...(owners && { owners }),
-    ...(rules && { rules }),
-    ...(approvals && { approvals }),
-    ...(flaky && { flaky }),
-    ...(masked && { masked }),
-  };
+function inputsOf(verdict: Verdict) {
+  const { evaluated_at, evaluator, pack, policy, catalog } = verdict;
+  const optional: Pick<Verdict, (typeof OPTIONAL_INPUTS)[number]> = Object.fromEntries(
+    OPTIONAL_INPUTS.filter((key) => verdict[key]).map((key) => [key, verdict[key]]),
+  );
+  return { evaluated_at, evaluator, pack, policy, catalog, ...optional };
 }
 
 function stepsOf({ verdict, gates }: Traced): Step[] {

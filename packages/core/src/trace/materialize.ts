@@ -63,7 +63,7 @@ const outOfPlace = (seq: number) =>
   new VerifyError("verify.verdict_mismatch", `from seq ${seq}, the events are not in the order of a judging`, { seq });
 
 /** The events, if each follows the one before and the last is a result. Anyone can write such a chain. */
-export function wholeChain(lines: readonly unknown[]): TraceEvent[] {
+function wholeChain(lines: readonly unknown[]): TraceEvent[] {
   if (lines.length === 0) throw new VerifyError("verify.empty_source", "the trace has no events");
   let previous: string | null = null;
   const events = lines.map((line, seq) => {

@@ -1,6 +1,7 @@
 import { quotedList } from "@evidence/core/internal";
 import type { Difference } from "../generated/comparison";
 import type { Demand, Model } from "./demands";
+import { readMetric } from "./metrics";
 import { labelOf, STATUSES } from "./run";
 import { and, isZero, not, numberIn, or, type Term } from "./smt";
 import { ask, type Question, type Solver } from "./z3";
@@ -43,7 +44,7 @@ function readingsOf({ run, reads }: Model, { kind, model }: Demand) {
   const labels = named.map(({ metric, source }) => labelOf(metric, source));
   const readings = [...named, ...totals].map(({ metric, source }) => {
     const label = labelOf(metric, source);
-    return [label, { ...run.read(metric, source), metric: label, isNamed: labels.includes(label) }] as const;
+    return [label, { ...readMetric(run, metric, source), metric: label, isNamed: labels.includes(label) }] as const;
   });
   return [...new Map(readings).values()];
 }

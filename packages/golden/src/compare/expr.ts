@@ -10,6 +10,7 @@ import {
   nodesOf,
   PACK_SCOPE,
 } from "@evidence/core/internal";
+import { readMetric } from "./metrics";
 import type { Operand, Operator } from "./numbers";
 import { ANY_WAIVER, type RunView } from "./run";
 import { and, equal, isZero, not, or, type Term } from "./smt";
@@ -122,7 +123,7 @@ export function modelExpr(source: string, run: RunView): ExprModel {
   function amount(node: ASTNode): Amount | undefined {
     const access = node.op === "." || node.op === "[]" ? accessOf(node) : undefined;
     if (access?.owner.op === "id" && access.owner.args === "totals" && TOTALS.includes(access.name))
-      return { term: run.read(`totals.${access.name}`).value, type: "int", largest: LARGEST_COUNT };
+      return { term: readMetric(run, `totals.${access.name}`).value, type: "int", largest: LARGEST_COUNT };
     switch (node.op) {
       case "value":
         return typeof node.args === "bigint" || typeof node.args === "number" ? literal(node.args) : undefined;
@@ -164,7 +165,7 @@ export function modelExpr(source: string, run: RunView): ExprModel {
     if (type === "enum" || type === "string") return undefined;
     const isNumber = type ? undefined : isNumeric(metric, run);
     return {
-      term: run.read(metric).value,
+      term: readMetric(run, metric).value,
       type: "double",
       largest: type === "count" ? LARGEST_COUNT : undefined,
       isNumber,
@@ -186,7 +187,7 @@ export function modelExpr(source: string, run: RunView): ExprModel {
 
   const { yes, no } = condition(expression.ast);
   const metrics = metricArguments(expression).map((argument) => literalText(argument) ?? "");
-  const readings = metrics.map((name) => run.read(name));
+  const readings = metrics.map((name) => readMetric(run, name));
   const { variables, fields } = expression;
   const readsTests = variables.has("tests") || variables.has("totals");
   return {

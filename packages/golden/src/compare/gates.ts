@@ -1,5 +1,6 @@
 import { canonicalJson, findMetric, type Gate, mustHold, type Policy, thresholdsOf } from "@evidence/core/internal";
 import { type ExprModel, isNumeric, modelExpr } from "./expr";
+import { readMetric } from "./metrics";
 import { ANY_WAIVER, labelOf, type RunView, type Selection } from "./run";
 import { and, atMost, equal, implies, isPositive, isZero, not, or, type Term } from "./smt";
 
@@ -95,7 +96,7 @@ function metricParts(metric: string, gate: Gate, run: RunView): Parts {
   if (metric === "run.status")
     return { holds: String(allowed?.includes("finalized")), ok: "true", empty: "false", reads: [], opaque: [] };
 
-  const { value, ok, empty } = run.read(metric, source);
+  const { value, ok, empty } = readMetric(run, metric, source);
   const constant = (number: number) => run.shared.numbers.constant(number);
   const isAllowed = (one: number | string) =>
     typeof one === "number" ? equal(value, constant(one)) : run.isText(labelOf(metric, source), one);

@@ -5,12 +5,14 @@ import {
   changedLinesOf,
   type Finding,
   findingsIn,
-  groupedBy,
+  indexedBy,
   type Mutant,
+  mutationIn,
   type PackFacts,
   type SourceCoverage,
+  sourcesIn,
 } from "@evidence/core/internal";
-import type { Source } from "../output";
+import type { ChangedSource } from "../output";
 
 export interface FileFacts {
   file: ChangedFile;
@@ -27,15 +29,14 @@ export const survivorsOf = ({ mutants }: FileFacts): Mutant[] => mutants.filter(
 export const concernsOf = (facts: FileFacts): number =>
   facts.findings.length + survivorsOf(facts).length + (facts.changed?.uncovered.length ?? 0);
 
-const byPath = <T extends { path: string }>(items: readonly T[] = []) =>
-  new Map([...groupedBy(items, ({ path }) => path)].map((same) => [same[0].path, same]));
+const byPath = <T extends { path: string }>(items: readonly T[] = []) => indexedBy(items, ({ path }) => path);
 
 /** Those with the most to look at come first, and get the room. */
-export function changedFilesOf(facts: PackFacts, { change }: Source): FileFacts[] {
-  const coverage = byPath(facts.coverage.state === "read" ? facts.coverage.value : []);
+export function changedFilesOf(facts: PackFacts, { change }: ChangedSource): FileFacts[] {
+  const coverage = byPath(sourcesIn(facts));
   const changed = byPath(changedLinesOf(facts, change));
   const findings = byPath(findingsIn(facts));
-  const mutants = byPath(facts.mutation?.state === "read" ? facts.mutation.value.mutants : []);
+  const mutants = byPath(mutationIn(facts)?.mutants);
   return change.files
     .map((file) => ({
       file,

@@ -2,8 +2,8 @@ import type { Judgement } from "@evidence/core/internal";
 import { counted, decimal, share } from "../wording/numbers";
 import { shortCommit } from "../wording/summary";
 import { oneLine } from "../wording/text";
+import { movement } from "./banner";
 import { h, type Section } from "./markup";
-import { movement } from "./overview";
 import { addressOfList } from "./row";
 
 /** Which ran, and which were carried from which run. */

@@ -1,5 +1,5 @@
 // What a file is comes from its bytes, never from its name or from the type that a report gives it.
-import { DecodeError, decodeText, lengthCutFrom, spelledOut, withoutMiddle } from "@evidence/core/internal";
+import { base64Of, DecodeError, decodeText, lengthCutFrom, spelledOut, withoutMiddle } from "@evidence/core/internal";
 import { MAX_PASSAGE_LENGTH } from "../limits";
 import { counted } from "../wording/numbers";
 import type { Passage } from "./row";
@@ -10,7 +10,7 @@ const RASTER_SIGNATURES = { png: /^\x89PNG\r\n/, jpeg: /^\xff\xd8\xff/, gif: /^G
 export type Content = { kind: "picture" | "download"; source: string } | { kind: "text"; text: string };
 
 export function contentOf(bytes: Uint8Array): Content {
-  const head = latin1(bytes.subarray(0, 12));
+  const head = String.fromCharCode(...bytes.subarray(0, 12));
   const [raster] = Object.entries(RASTER_SIGNATURES).find(([, signature]) => signature.test(head)) ?? [];
   if (raster) return { kind: "picture", source: dataUrl(`image/${raster}`, bytes) };
   const text = textOf(bytes);
@@ -57,13 +57,4 @@ export function textOf(bytes: Uint8Array): string | undefined {
   }
 }
 
-const dataUrl = (type: string, bytes: Uint8Array) => `data:${type};base64,${btoa(latin1(bytes))}`;
-
-function latin1(bytes: Uint8Array): string {
-  const CHUNK = 8192;
-  let text = "";
-  for (let at = 0; at < bytes.length; at += CHUNK) {
-    text += Reflect.apply(String.fromCharCode, undefined, bytes.subarray(at, at + CHUNK));
-  }
-  return text;
-}
+const dataUrl = (type: string, bytes: Uint8Array) => `data:${type};base64,${base64Of(bytes)}`;

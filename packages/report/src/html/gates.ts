@@ -8,14 +8,14 @@ import {
   gatesOf,
   movementOf,
   notesOf,
-  STATUS_WORDS,
   scopeOf,
+  statusWordOf,
   subjectOf,
   uncheckedOf,
   worstFirst,
 } from "../wording/gates";
 import { counted, wholeOf } from "../wording/numbers";
-import { type Listing, withListings } from "../wording/offenders";
+import { type ShortList, withShortLists } from "../wording/offenders";
 import { changeOf, outcomeOf } from "../wording/summary";
 import { inert, oneLine, present } from "../wording/text";
 import type { Ending } from "./checks";
@@ -57,7 +57,7 @@ ${gateTable(judgement, contents)}`;
 
 /** The gates that hold, and have nothing to say, are one folded line. */
 function gateTable(judgement: Judgement, contents: Contents): Markup | undefined {
-  const gates = withListings(worstFirst(gatesOf(judgement)), Infinity);
+  const gates = withShortLists(worstFirst(gatesOf(judgement)), Infinity);
   if (gates.length === 0) return undefined;
   const passed = gates.filter(({ standing }) => standing === "pass");
   const silent = passed.filter((gate) => notesOf(gate).length === 0);
@@ -74,7 +74,7 @@ ${others.length === 0 && COLUMNS}${rows(quiet)}</details>`;
   return h`<div class="card gates">${others.length > 0 && COLUMNS}${rows(others)}${quiet.length > 0 && folded}</div>`;
 }
 
-function gateRow(gate: Gate & Listing, policy: string, { lists, endings }: Contents): Markup {
+function gateRow(gate: Gate & ShortList, policy: string, { lists, endings }: Contents): Markup {
   const address = ["gate", policy, gate.id].map((part) => encodeURIComponent(inert(part))).join("/");
   const { standing, stored, trust, stopped_by } = gate;
   const scope = scopeOf(gate);
@@ -97,7 +97,7 @@ function gateRow(gate: Gate & Listing, policy: string, { lists, endings }: Conte
       : !isToldElsewhere && !stopped_by && standing !== "warn" && standing !== "tolerated";
   return h`<details id="${address}" class="row gate ${stopped_by ? "none" : standing}" ${isOpen && "open"}>
 <summary>
-<span class="chip">${stopped_by ? "stopped" : STATUS_WORDS[standing]}</span>
+<span class="chip">${stopped_by ? "stopped" : statusWordOf(gate)}</span>
 <span class="name"><b>${gate.id}</b>${subjectOf(gate) !== gate.id && h`<code class="muted">${subjectOf(gate)}</code>`}</span>
 ${thresholdBar(gate)}
 <span class="value"><span class="label">Expected </span>${expectedOf(gate)}</span>

@@ -20,7 +20,7 @@ import { type Content, h, type Markup, sourceCode, withCode } from "./markup";
 const CONTEXT_LINES = 3;
 const MOST_REMARKS_ON_A_LINE = 10;
 
-export class Listing {
+export class CodeListing {
   /** The lines and remarks that it shows at first. */
   size = 0;
   readonly #shown = new Set<number>();

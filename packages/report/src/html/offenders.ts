@@ -1,6 +1,6 @@
-import { type Finding, groupedBy, isFailing, type Offenders, once } from "@evidence/core/internal";
+import { type Finding, indexedBy, isFailing, type Offenders, once } from "@evidence/core/internal";
 import { flakinessOf, locationOf, nameOf, type Offender } from "../wording/offenders";
-import { inert, oneLine, present, wasClipped } from "../wording/text";
+import { inert, oneLine, present, valuesOf, wasClipped } from "../wording/text";
 import { plain } from "./content";
 import { findingItem } from "./findings";
 import { sourceLink, type Targets, testLink } from "./links";
@@ -19,9 +19,7 @@ const WHERE_THE_REST_IS: Record<Offender["kind"], Content> = {
 
 /** Lists offenders, with links to what the page has of each. */
 export class OffenderLists {
-  readonly #findings = once(
-    () => new Map([...groupedBy(this.findings, placeOf)].map((same) => [placeOf(same[0]), same])),
-  );
+  readonly #findings = once(() => indexedBy(this.findings, keyOf));
 
   constructor(
     private readonly targets: Targets,
@@ -61,19 +59,18 @@ export class OffenderLists {
 
   /** A judgement has only the start of its message, and not its security severity. */
   #wholeFinding({ id, file = "", line = 0, message = "" }: Offender): Finding | undefined {
-    const candidates = this.#findings().get(placeOf({ rule: id, path: file, line }));
+    const candidates = this.#findings().get(keyOf({ rule: id, path: file, line }));
     return candidates?.find((finding) => finding.message.startsWith(message.replace(/…$/, "")));
   }
 }
 
-const placeOf = ({ rule, path, line }: Pick<Finding, "rule" | "path" | "line">) => `${rule}\n${path}\n${line}`;
+const keyOf = ({ rule, path, line }: Pick<Finding, "rule" | "path" | "line">) => `${rule}\n${path}\n${line}`;
 
 /** A test's row has all of its error, so one line will do here. */
 function reasonOf({ kind, message = "", expected, actual, command, detail }: Offender, isRow: boolean): Content {
   const parts = present([
     message,
-    expected !== undefined && `expected: ${expected}`,
-    actual !== undefined && `actual:   ${actual}`,
+    ...valuesOf({ expected, actual }),
     command && `command: ${command}`,
     kind === "check" && detail,
   ]);

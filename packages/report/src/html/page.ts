@@ -3,23 +3,24 @@ import { SCRIPT, STYLE } from "../generated/assets";
 import type { Facts, RenderContext } from "../output";
 import { gatesOf } from "../wording/gates";
 import { overallResult, RESULT_WORDS } from "../wording/summary";
+import { banner, figuresOf, titleOf } from "./banner";
+import { baselineSection } from "./baseline";
 import { causesSection, groupByCause } from "./causes";
 import { changedFilesOf } from "./changed-files";
-import { baselineSection } from "./changes";
 import { checkEndings } from "./checks";
 import { componentsSection } from "./components";
+import { decisions } from "./decisions";
 import { durationsSection } from "./durations";
 import { readFiles } from "./files";
 import { findingsSection } from "./findings";
 import { gatesSection } from "./gates";
 import { h, json, navigation, sectionMarkup, trusted } from "./markup";
 import { OffenderLists } from "./offenders";
-import { banner, figuresOf, provenance, titleOf } from "./overview";
+import { provenance } from "./provenance";
 import { rowsOf } from "./rows";
 import { sourceSection } from "./source";
 import { testsSection } from "./tests";
 import { trendsSection } from "./trends";
-import { decisions } from "./waivers";
 
 const NO_FACTS: Facts = {
   tests: [],

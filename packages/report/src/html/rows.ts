@@ -21,7 +21,7 @@ import { plain } from "./content";
 import { type RunFiles, textPaths } from "./files";
 import { type Row, type Shared, STATUSES } from "./row";
 import { SuiteOutputs } from "./suite-outputs";
-import { type Details, detailsOf, originOf, unlessEmpty } from "./test-details";
+import { type Details, detailsOf, unlessEmpty, whereToFind } from "./test-details";
 
 const MAX_TITLE_LENGTH = 1000;
 const RECENT_RUNS = 20;
@@ -48,7 +48,7 @@ export function rowsOf(
     const paths = files.paths.get(test.id);
     if (isBare && !paths) return {};
     const isUnread = !paths?.attachments.length && !textPaths(paths).some((path) => files.texts.has(path));
-    if (room <= 0 || (isBare && isUnread && textPaths(paths).length > 0)) return { cut: originOf(test) };
+    if (room <= 0 || (isBare && isUnread && textPaths(paths).length > 0)) return { cut: whereToFind(test) };
     const details = detailsOf(test, facts, files);
     room -= JSON.stringify([details.errors, details.steps]).length;
     return details;

@@ -1,12 +1,12 @@
 // The changed files, with their code.
 import { shortId, sum } from "@evidence/core/internal";
 import { MAX_FILE_LINES, MAX_SOURCE_FILES, MAX_SOURCE_LINES } from "../limits";
-import type { Source } from "../output";
+import type { ChangedSource } from "../output";
 import { counted, decimal } from "../wording/numbers";
 import { oneLine, present } from "../wording/text";
 import { concernsOf, type FileFacts, survivorsOf } from "./changed-files";
 import { idOfSource } from "./links";
-import { Listing } from "./listing";
+import { CodeListing } from "./listing";
 import { notListed } from "./lists";
 import { type Content, h, type Markup, note, type Section } from "./markup";
 
@@ -21,10 +21,14 @@ const linesThatWere = (key: "added" | "removed", files: readonly FileFacts[]) =>
   sum(files.flatMap(({ file }) => file.edits.map((edit) => edit[key])));
 
 /** @param ids gains those of the files and lines that are shown. */
-export function sourceSection(files: readonly FileFacts[], source: Source, ids: Set<string>): Section | undefined {
+export function sourceSection(
+  files: readonly FileFacts[],
+  source: ChangedSource,
+  ids: Set<string>,
+): Section | undefined {
   if (files.length === 0) return undefined;
   let [room, stale] = [MAX_SOURCE_LINES, 0];
-  function listingOf(facts: FileFacts): Listing | string | undefined {
+  function listingOf(facts: FileFacts): CodeListing | string | undefined {
     const { status, edits, path } = facts.file;
     if (status === "deleted" || edits.length === 0) return undefined;
     if (room <= 0) return `the page is full at ${decimal(MAX_SOURCE_LINES)} lines. It is in the repository`;
@@ -33,14 +37,14 @@ export function sourceSection(files: readonly FileFacts[], source: Source, ids: 
       if (read.isStale) stale++;
       return read.whyNot;
     }
-    const listing = new Listing(facts, read.lines, Math.min(room, MAX_FILE_LINES), read.hidden);
+    const listing = new CodeListing(facts, read.lines, Math.min(room, MAX_FILE_LINES), read.hidden);
     room -= listing.size;
     return listing;
   }
   const listed = files.slice(0, MAX_SOURCE_FILES).map((facts) => ({ facts, listing: listingOf(facts) }));
   // The unchanged lines get what room is left.
   for (const { listing } of listed)
-    if (listing instanceof Listing) room -= listing.addTheRest(Math.min(room, MAX_FILE_LINES));
+    if (listing instanceof CodeListing) room -= listing.addTheRest(Math.min(room, MAX_FILE_LINES));
 
   const rows = listed.map(({ facts, listing }, index) => {
     const isOpen = index < OPEN_AT_FIRST && (concernsOf(facts) > 0 || files.length <= OPEN_AT_FIRST);
@@ -68,7 +72,12 @@ ${rest && h`<p class="cut">${rest}</p>`}${files.some(({ changed }) => changed) &
 const sizeOf = (files: readonly FileFacts[]) =>
   h`<span class="size"><span class="passed">+${decimal(linesThatWere("added", files))}</span> <span class="failed">−${decimal(linesThatWere("removed", files))}</span></span>`;
 
-function fileRow(facts: FileFacts, listing: Listing | string | undefined, isOpen: boolean, ids: Set<string>): Markup {
+function fileRow(
+  facts: FileFacts,
+  listing: CodeListing | string | undefined,
+  isOpen: boolean,
+  ids: Set<string>,
+): Markup {
   const { file, changed, findings } = facts;
   const { path, old_path, status } = file;
   const badge = (tone: string, count: number, text: string) =>
@@ -91,7 +100,7 @@ ${bodyOf(facts, listing, ids)}
 </details>`;
 }
 
-function bodyOf({ file, changed }: FileFacts, listing: Listing | string | undefined, ids: Set<string>): Content {
+function bodyOf({ file, changed }: FileFacts, listing: CodeListing | string | undefined, ids: Set<string>): Content {
   const says = (text: string) => h`<p class="cut padded">${text}</p>`;
   if (typeof listing === "string") return says(`Its code is not shown: ${listing}.`);
   if (!listing)

@@ -2,7 +2,7 @@
 import { getOrAdd, labelsOf, type TestFacts } from "@evidence/core/internal";
 import type { RunFiles } from "./files";
 import type { Passage } from "./row";
-import { isSuiteLog, logsAt, originOf } from "./test-details";
+import { isSuiteLog, logsAt, whereToFind } from "./test-details";
 
 const suiteOf = (test: TestFacts) => JSON.stringify([test.report, test.suite, labelsOf(test), test.carried_from]);
 
@@ -23,7 +23,7 @@ export class SuiteOutputs {
       if (paths.length === 0) continue;
       const suite = getOrAdd(this.#bySuite, suiteOf(test), (): Suite => ({ index: this.passages.push([]) - 1 }));
       this.passages[suite.index]?.push(...logsAt(paths, test, files));
-      if (!paths.every((path) => files.texts.has(path))) suite.cut = originOf(test);
+      if (!paths.every((path) => files.texts.has(path))) suite.cut = whereToFind(test);
     }
   }
 

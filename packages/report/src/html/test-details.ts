@@ -15,7 +15,7 @@ import {
   tryJson,
 } from "@evidence/core/internal";
 import type { Facts } from "../output";
-import { excerpt, oneLine, present } from "../wording/text";
+import { excerpt, oneLine, present, valuesOf } from "../wording/text";
 import { passageOf, shortened } from "./content";
 import { type RunFiles, textPaths } from "./files";
 import type { Passage, Picture, Row, RowAttempt, RowFile, RowStep, Traces } from "./row";
@@ -28,7 +28,7 @@ export type Details = Traces & Pick<Row, "steps" | "attempts" | "cut"> & { skipR
 export const unlessEmpty = <T>(items: T[]): T[] | undefined => (items.length > 0 ? items : undefined);
 
 /** Where all that is known of the test is. */
-export const originOf = ({ id, report }: TestFacts): string =>
+export const whereToFind = ({ id, report }: TestFacts): string =>
   oneLine(typeof report === "string" ? `the report ${report}` : `the pack, under tests/${id}/`);
 
 export const isSuiteLog = (path: string): boolean => below(path, 3).startsWith(SUITE_LOG_PREFIX);
@@ -37,13 +37,13 @@ export const logsAt = (paths: readonly string[], test: TestFacts, { texts }: Run
   paths.flatMap((path) => {
     const [text, name] = [texts.get(path), below(path, 3).replace(/\.log$/, "")];
     const title = oneLine(isSuiteLog(path) ? name.slice(SUITE_LOG_PREFIX.length) : name);
-    return text ? passageOf(text, originOf(test), title) : [];
+    return text ? passageOf(text, whereToFind(test), title) : [];
   });
 
 export function detailsOf(test: TestFacts, facts: Facts, files: RunFiles): Details {
   const paths = files.paths.get(test.id);
   const textAt = (path: string | undefined) => (path === undefined ? undefined : files.texts.get(path));
-  const origin = originOf(test);
+  const origin = whereToFind(test);
   const written = tryJson(textAt(paths?.details) ?? "null");
   const stored: Partial<TestDetails> = isTestDetails(written) ? written : {};
 
@@ -160,8 +160,7 @@ function errorText({ message = "", type, stack = "", expected, actual }: TestErr
   const isNamed = !type || message.includes(type) || stack.includes(type);
   const parts = [
     present([!isNamed && type, !stack.includes(message.replace(/…$/, "")) && message]).join(": "),
-    expected !== undefined && `expected: ${expected}`,
-    actual !== undefined && `actual:   ${actual}`,
+    ...valuesOf({ expected, actual }),
     stack,
   ];
   return shortened(present(parts).join("\n"));

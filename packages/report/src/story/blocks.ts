@@ -3,6 +3,7 @@ import { sum } from "@evidence/core/internal";
 import type { Standing } from "../wording/gates";
 import { decimal } from "../wording/numbers";
 import type { Spot } from "../wording/spots";
+import { type Optional, present } from "../wording/text";
 
 /** A string is prose, in which code is in backticks. Every text is one inert line, and only a `label` is surely ours. */
 export type Span = string | { code: string } | { label: string } | { spot: Spot } | { url: string; text: string };
@@ -53,13 +54,8 @@ export const heightOf = (blocks: readonly Block[] = []): number =>
     }),
   );
 
-type Optional<T> = T | false | 0 | "" | null | undefined;
-
-/** Drops the parts that a condition left out. */
-export const given = <T>(parts: readonly Optional<T>[]): T[] => parts.filter(Boolean) as T[];
-
 export const lines = (...some: Optional<Line>[]): Block[] => {
-  const kept = given(some).filter((line) => line.length > 0);
+  const kept = present(some).filter((line) => line.length > 0);
   return kept.length > 0 ? [{ kind: "lines", lines: kept }] : [];
 };
 
@@ -72,7 +68,7 @@ export const list = (items: Item[]): Block[] => (items.length > 0 ? [{ kind: "li
  * The first entries, a fold with the next, and the number of all that are not shown.
  * @param total with those that `entries` lacks. @param weigh how many of the total an entry stands for.
  */
-export function firstOf<T>(
+export function firstAndFolded<T>(
   entries: readonly T[],
   { shown, folded }: Pick<Detail, "shown" | "folded">,
   blocksOf: (some: T[]) => Block[],

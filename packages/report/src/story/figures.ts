@@ -1,11 +1,16 @@
 // The run in numbers, whatever the gates ask for.
-import type { Coverage, Judgement, Overview, Tally } from "@evidence/core/internal";
+import {
+  type Coverage,
+  coveredShare,
+  type Judgement,
+  linesOfAll,
+  type Overview,
+  type Tally,
+} from "@evidence/core/internal";
 import { counted, decimal, duration, share, shareMoved } from "../wording/numbers";
 import { changeCounts, knownCounts } from "../wording/summary";
 import { oneLine, present } from "../wording/text";
-import { type Block, type Detail, firstOf, type Line, lines, type Section } from "./blocks";
-
-const shareOf = (tally?: Tally) => (tally?.total ? tally.covered / tally.total : undefined);
+import { type Block, type Detail, firstAndFolded, type Line, lines, type Section } from "./blocks";
 
 const tallyOf = ({ covered, total }: Tally) => `${share(covered / total)} (${decimal(covered)} of ${decimal(total)})`;
 
@@ -16,7 +21,7 @@ function movedShare(now: number | null | undefined, before: number | null | unde
   return `${share(now)} (${now === before ? "no change" : shareMoved(now, before)})`;
 }
 
-const coverageOf = ({ now, before }: Coverage) => movedShare(shareOf(now), shareOf(before));
+const coverageOf = ({ now, before }: Coverage) => movedShare(now && coveredShare(now), before && coveredShare(before));
 
 const labelled = (label: string, ...parts: (string | false | 0 | undefined)[]): Line =>
   present(parts).length > 0 ? [{ label }, ...present(parts)] : [];
@@ -49,8 +54,8 @@ function ofPolicies(judgements: readonly Judgement[], lineOf: (one: Judgement) =
 
 function changedLines({ changed }: Overview): string | undefined {
   if (!changed) return undefined;
-  const all = (key: keyof Tally) => changed.reduce((sum, { lines }) => sum + lines[key], 0);
-  return changed.length > 0 ? `${tallyOf({ covered: all("covered"), total: all("total") })} covered` : "none to cover";
+
+  return changed.length > 0 ? `${tallyOf(linesOfAll(changed))} covered` : "none to cover";
 }
 
 function mutantCounts({ mutants }: Overview): string | undefined {
@@ -65,7 +70,7 @@ function mutantCounts({ mutants }: Overview): string | undefined {
 
 function fileTable(files: NonNullable<Overview["changed"]>): Block[] {
   const rows = files.map((file) => [
-    { spot: { file: file.path, ranges: [], origin: "run" as const } },
+    { spot: { file: file.path, ranges: [], root: "run" as const } },
     tallyOf(file.lines),
     coverageOf(file) || "not loaded",
   ]);
@@ -94,12 +99,12 @@ export function figures(judgements: readonly Judgement[], overview: Overview | u
   const components = (judgements.find(({ components }) => components)?.components ?? []).toSorted(
     (a, b) => b.failing - a.failing || Number(a.carried) - Number(b.carried),
   );
-  const files = firstOf(overview?.changed ?? [], detail, fileTable);
+  const files = firstAndFolded(overview?.changed ?? [], detail, fileTable);
   const summary = counted(overview?.changed?.length ?? 0, "changed file");
   const tables: Section[] =
     components.length > 0
       ? [
-          firstOf(components, detail, componentTable),
+          firstAndFolded(components, detail, componentTable),
           files.length > 0 && detail.folded > 0 ? [{ kind: "fold", summary, blocks: files }] : [],
         ]
       : [files];

@@ -8,15 +8,16 @@ import {
   expectedOf,
   type Gate,
   gatesOf,
+  isCheck,
   notesOf,
-  STATUS_WORDS,
+  statusWordOf,
   subjectOf,
 } from "../wording/gates";
 import { counted } from "../wording/numbers";
 import type { Offender } from "../wording/offenders";
-import { originOf } from "../wording/spots";
+import { pathRootOf } from "../wording/spots";
 import { oneLine, present } from "../wording/text";
-import { type Block, type Detail, given, type Line, lines, type Section } from "./blocks";
+import { type Block, type Detail, type Line, lines, type Section, type Span } from "./blocks";
 import { commandOutput, editList, failureList, type Listed, offenderList } from "./offenders";
 
 export interface NamedGate extends Gate {
@@ -24,13 +25,13 @@ export interface NamedGate extends Gate {
   name: string;
 }
 
-export function namedGates(judgements: readonly Judgement[], { overview }: RenderContext): NamedGate[] {
+export function namedGates(judgements: readonly Judgement[], { failures }: RenderContext): NamedGate[] {
   return judgements.flatMap((judgement, policy) =>
     gatesOf(judgement).map((gate, index) => {
       const { total, listed } = gate.offenders;
       // Only those that the judgement lists have their owners and their history.
       const known = new Map(listed.map((offender) => [offender.id, offender]));
-      const all = overview?.failures[policy]?.[index]?.map((test) => known.get(test.id) ?? test);
+      const all = failures?.[policy]?.[index]?.map((test) => known.get(test.id) ?? test);
       const name = oneLine(judgements.length > 1 ? `${judgement.verdict.policy.id}: ${gate.id}` : gate.id);
       return { ...gate, name, offenders: { total, listed: all ?? listed } };
     }),
@@ -61,8 +62,6 @@ const NOUNS = new Map<string | undefined, [one: string, many?: string]>([
 
 export const countOf = (metric: string, count: number): string => counted(count, ...(NOUNS.get(metric) ?? [metric]));
 
-const isCheck = ({ metric }: Gate) => metric?.startsWith("check.") === true;
-
 function findingOf(gate: Gate): Line {
   const { metric = "", op, expected, actual, where, offenders } = gate;
   const [first] = offenders.listed;
@@ -76,7 +75,7 @@ function findingOf(gate: Gate): Line {
   if (!isLimit || !NOUNS.has(metric) || typeof actual !== "number" || actual <= Number(expected))
     return [comparisonOf(gate), { code: subjectOf(gate) }];
   const limit = expected === 0 ? "" : `, expected ${expectedOf(gate)}`;
-  return given<Line[number]>([countOf(metric, actual) + limit, where && { code: oneLine(`where ${where}`) }]);
+  return present<Span>([countOf(metric, actual) + limit, where && { code: oneLine(`where ${where}`) }]);
 }
 
 /** The metrics whose offenders are tests with their failures. So are those of `each` and `expr`. */
@@ -86,7 +85,7 @@ const keyOf = ({ kind, id, line, ranges, message, pointer, movement }: Offender)
   JSON.stringify([kind, id, line, ranges, message, pointer, movement]);
 
 /** Several gates often have the same offenders, and each is listed once. */
-export class Listings {
+export class AlreadyListed {
   private readonly seen = new Set<string>();
 
   rest({ total, listed }: Listed): Listed {
@@ -96,10 +95,15 @@ export class Listings {
   }
 }
 
-export function gateSection(gate: NamedGate, listings: Listings, context: RenderContext, detail: Detail): Section {
+export function gateSection(
+  gate: NamedGate,
+  alreadyListed: AlreadyListed,
+  context: RenderContext,
+  detail: Detail,
+): Section {
   const heading = (line: Line): Block => ({ kind: "heading", mark: gate.standing, name: gate.name, line });
   if (detail.isBare) return [heading([])];
-  const rest = listings.rest(gate.offenders);
+  const rest = alreadyListed.rest(gate.offenders);
   const above = gate.offenders.total - rest.total;
   const repeated = above > 0 && (rest.total > 0 ? `${counted(above, "is", "are")} listed above` : "listed above");
   const [first] = rest.listed;
@@ -110,7 +114,7 @@ export function gateSection(gate: NamedGate, listings: Listings, context: Render
     ...lines(...notesOf(gate).map((note) => [note])),
     ...(isCommand
       ? commandOutput(first, detail)
-      : (isFailures ? failureList : offenderList)(rest, originOf(gate), detail)),
+      : (isFailures ? failureList : offenderList)(rest, pathRootOf(gate), detail)),
     ...editList(context.testEdits?.get(gate.id) ?? [], detail),
   ];
 }
@@ -141,7 +145,7 @@ export function errorSections(gates: readonly NamedGate[], { missingBase }: Rend
         ? isOne
           ? commandOutput(first, detail)
           : []
-        : offenderList(gate.offenders, originOf(gate), detail)),
+        : offenderList(gate.offenders, pathRootOf(gate), detail)),
     ];
   });
 }
@@ -175,7 +179,7 @@ export function holdingSection(gates: readonly NamedGate[], detail: Detail): Sec
     { code: gate.name },
     isCheck(gate) ? "" : { code: subjectOf(gate) },
     expectedOf(gate),
-    isCheck(gate) ? STATUS_WORDS[gate.standing] : actualOf(gate),
+    isCheck(gate) ? statusWordOf(gate) : actualOf(gate),
     ...(hasNotes ? [notesOf(gate).join(" ")] : []),
   ]);
   const header = ["Gate", "Measure", "Expected", "Actual", ...(hasNotes ? ["Note"] : [])];

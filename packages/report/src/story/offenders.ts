@@ -3,9 +3,9 @@ import type { TestEdit } from "../output";
 import { byCause, type Cause } from "../wording/causes";
 import { counted } from "../wording/numbers";
 import { asidesOf, detailOf, type Offender, rangesOf, shortName } from "../wording/offenders";
-import type { Origin } from "../wording/spots";
-import { excerpt, isCutMark, oneLine, present } from "../wording/text";
-import { type Block, type Detail, firstOf, given, type Item, type Line, lines, list, quote } from "./blocks";
+import type { PathRoot } from "../wording/spots";
+import { excerpt, isCutMark, oneLine, present, valuesOf } from "../wording/text";
+import { type Block, type Detail, firstAndFolded, type Item, type Line, lines, list, quote, type Span } from "./blocks";
 
 const TESTS_OF_A_CAUSE = 3;
 const EDITS = 3;
@@ -16,11 +16,11 @@ export interface Listed {
 }
 
 /** Its name, its place, and what else is known of it. */
-export function lineOf(offender: Offender, origin: Origin): Line {
+export function lineOf(offender: Offender, root: PathRoot): Line {
   const { name, file, pointer } = offender;
-  return given<Line[number]>([
+  return present<Span>([
     file !== name && { code: shortName(name) },
-    file && { spot: { file, ranges: rangesOf(offender), more: offender.more_lines, origin } },
+    file && { spot: { file, ranges: rangesOf(offender), more: offender.more_lines, root } },
     pointer && { code: `at ${oneLine(pointer)}` },
     ...asidesOf(offender),
     // As code, which notifies nobody.
@@ -28,25 +28,19 @@ export function lineOf(offender: Offender, origin: Origin): Line {
   ]);
 }
 
-const valuesOf = ({ expected, actual }: Offender) =>
-  present([
-    expected !== undefined && `expected: ${oneLine(expected)}`,
-    actual !== undefined && `actual:   ${oneLine(actual)}`,
-  ]);
-
-function itemOf(offender: Offender, origin: Origin, detail: Detail): Item {
-  const line = lineOf(offender, origin);
-  if (detail.lines === 0 || origin === "baseline") return { line };
+function itemOf(offender: Offender, root: PathRoot, detail: Detail): Item {
+  const line = lineOf(offender, root);
+  if (detail.lines === 0 || root === "baseline") return { line };
   const said = excerpt(offender.message ?? "", detail.lines);
   const isShort = said.length === 1;
   return {
     line: [...line, ...(isShort ? said.map((text) => oneLine(text)) : [])],
-    blocks: quote([...(isShort ? [] : said), ...valuesOf(offender)]),
+    blocks: quote([...(isShort ? [] : said), ...valuesOf(offender, oneLine)]),
   };
 }
 
-export const offenderList = ({ total, listed }: Listed, origin: Origin, detail: Detail): Block[] =>
-  firstOf(listed, detail, (some) => list(some.map((offender) => itemOf(offender, origin, detail))), total);
+export const offenderList = ({ total, listed }: Listed, root: PathRoot, detail: Detail): Block[] =>
+  firstAndFolded(listed, detail, (some) => list(some.map((offender) => itemOf(offender, root, detail))), total);
 
 /** Why a command failed, and the end of what it printed. */
 export const commandOutput = (offender: Offender, detail: Detail): Block[] =>
@@ -54,25 +48,25 @@ export const commandOutput = (offender: Offender, detail: Detail): Block[] =>
     ? []
     : quote(present([offender.command && `$ ${oneLine(offender.command)}`, ...detailOf(offender, 2 * detail.lines)]));
 
-export function failureList({ total, listed }: Listed, origin: Origin, detail: Detail): Block[] {
+export function failureList({ total, listed }: Listed, root: PathRoot, detail: Detail): Block[] {
   const causes = byCause(listed, (offender) => ({ ...offender, stack: offender.detail })).flatMap((cause) =>
     cause.text === "" ? cause.members.map((member) => ({ text: "", members: [member] })) : cause,
   );
   causes.sort((a, b) => b.members.length - a.members.length);
-  const items = (some: Cause<Offender>[]) => list(some.map((cause) => causeItem(cause, origin, detail)));
-  return firstOf(causes, detail, items, total, ({ members }) => members.length);
+  const items = (some: Cause<Offender>[]) => list(some.map((cause) => causeItem(cause, root, detail)));
+  return firstAndFolded(causes, detail, items, total, ({ members }) => members.length);
 }
 
-function causeItem({ text, members }: Cause<Offender>, origin: Origin, detail: Detail): Item {
+function causeItem({ text, members }: Cause<Offender>, root: PathRoot, detail: Detail): Item {
   const cause = detail.lines > 0 ? excerpt(text, detail.lines) : [];
   const [only] = members;
   if (only && members.length === 1) {
     const [said] = excerpt(only.message ?? "", 1);
     const isDeeper = said && cause.length > 0 && !said.includes(cause[0]?.replace(/….*/, "").trim() ?? "");
-    return { line: lineOf(only, origin), blocks: quote(isDeeper ? [said, `Caused by: ${cause.join(" ")}`] : cause) };
+    return { line: lineOf(only, root), blocks: quote(isDeeper ? [said, `Caused by: ${cause.join(" ")}`] : cause) };
   }
   const room = { shown: Math.min(TESTS_OF_A_CAUSE, detail.shown), folded: detail.folded };
-  const tests = firstOf(members, room, (some) => list(some.map((test) => ({ line: lineOf(test, origin) }))));
+  const tests = firstAndFolded(members, room, (some) => list(some.map((test) => ({ line: lineOf(test, root) }))));
   return { line: [{ label: `${counted(members.length, "test")}, one cause` }], blocks: [...quote(cause), ...tests] };
 }
 
@@ -86,11 +80,11 @@ export function editList(edits: readonly TestEdit[], detail: Detail): Block[] {
     return [
       ...lines([
         { label: "Old and new form:" },
-        { spot: { file, ranges: [{ first: line, last: line }], origin: "run" } },
+        { spot: { file, ranges: [{ first: line, last: line }], root: "run" } },
       ]),
       ...quote([...marked("-", sides[0]), ...marked("+", sides[1])], "diff"),
     ];
   };
   const room = { shown: Math.min(EDITS, detail.shown), folded: detail.folded };
-  return detail.lines === 0 ? [] : firstOf(edits, room, (some) => some.flatMap(blocksOf));
+  return detail.lines === 0 ? [] : firstAndFolded(edits, room, (some) => some.flatMap(blocksOf));
 }

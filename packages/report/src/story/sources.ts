@@ -7,7 +7,17 @@ import { counted } from "../wording/numbers";
 import { changeOf, shortCommit } from "../wording/summary";
 import { oneLine, present } from "../wording/text";
 import { isWebLink, type Waiver, waiverStateOf, waiversOf } from "../wording/waivers";
-import { type Block, type Detail, firstOf, given, type Item, type Line, lines, list, type Section } from "./blocks";
+import {
+  type Block,
+  type Detail,
+  firstAndFolded,
+  type Item,
+  type Line,
+  lines,
+  list,
+  type Section,
+  type Span,
+} from "./blocks";
 import { type NamedGate, namesOf } from "./gates";
 import { lineOf } from "./offenders";
 
@@ -34,8 +44,8 @@ function waiverItem(waiver: Waiver, detail: Detail): Item {
   const room = { shown: Math.min(COVERED_BY_A_WAIVER, detail.shown), folded: detail.folded };
   const covered = (some: Waiver["covers"]["listed"]) => list(some.map((one) => ({ line: lineOf(one, "run") })));
   return {
-    line: given<Line[number]>([{ label: `${waiverStateOf(waiver)}:` }, oneLine(reason), reference]),
-    blocks: firstOf(covers.listed, room, covered, covers.total),
+    line: present<Span>([{ label: `${waiverStateOf(waiver)}:` }, oneLine(reason), reference]),
+    blocks: firstAndFolded(covers.listed, room, covered, covers.total),
   };
 }
 
@@ -64,14 +74,11 @@ export function sources(
   const heading: Block = { kind: "heading", mark: "tolerated", line: [counted(waivers.length, "waiver")] };
   const { page, run } = context.links ?? {};
   return [
-    waivers.length > 0 ? [heading, ...firstOf(waivers, detail, items)] : [],
+    waivers.length > 0 ? [heading, ...firstAndFolded(waivers, detail, items)] : [],
     lines(
       ...distinct([...verdicts.map(carriedOf), ...verdicts.flatMap(approvalLines)]).map((text) => [text]),
       ...(detail.lines > 0 ? notesOn(holding, hasFailed, context) : []),
-      given<Line[number]>([
-        ...compared,
-        page ? { url: page, text: "Full report" } : run && { url: run, text: "CI run" },
-      ]),
+      present<Span>([...compared, page ? { url: page, text: "Full report" } : run && { url: run, text: "CI run" }]),
     ),
   ];
 }

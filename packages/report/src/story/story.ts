@@ -1,5 +1,5 @@
 // The one story that the comment and the terminal tell, in the order in which a reviewer wants it.
-import { type Judgement, type Overview, stopsPass, type VerdictResult } from "@evidence/core/internal";
+import { type Judgement, linesOfAll, type Overview, stopsPass, type VerdictResult } from "@evidence/core/internal";
 import type { RenderContext } from "../output";
 import { howToApprove } from "../wording/approval";
 import { errorLines, unmet } from "../wording/gates";
@@ -9,11 +9,11 @@ import { oneLine } from "../wording/text";
 import { type Detail, heightOf, lines, type Section } from "./blocks";
 import { figures } from "./figures";
 import {
+  AlreadyListed,
   countOf,
   errorSections,
   gateSection,
   holdingSection,
-  Listings,
   type NamedGate,
   namedGates,
   namesOf,
@@ -53,11 +53,11 @@ function told(judgements: readonly Judgement[], context: RenderContext, detail: 
   const isProblem = ({ status, error }: NamedGate) =>
     stopsPass(status) || (error && blocking.some(({ error }) => error));
   const holding = all.filter(({ status }) => status === "pass");
-  const listings = new Listings();
+  const alreadyListed = new AlreadyListed();
 
   function sectionsOf(gates: NamedGate[]): Section[] {
     const [errored, checked] = [gates.filter(({ error }) => error), gates.filter(({ error }) => !error)];
-    const sections = checked.map((gate) => gateSection(gate, listings, context, detail));
+    const sections = checked.map((gate) => gateSection(gate, alreadyListed, context, detail));
     return folded([...errorSections(errored, context, detail), ...sections], detail);
   }
 
@@ -69,7 +69,7 @@ function told(judgements: readonly Judgement[], context: RenderContext, detail: 
   const rest = [
     ...figures(judgements, context.overview, detail),
     ...sectionsOf(open.filter((gate) => !isProblem(gate))),
-    ...unasked(context.overview, listings, detail),
+    ...unasked(context.overview, alreadyListed, detail),
     ...sources(judgements, holding, context, detail),
     holdingSection(holding, detail),
   ];
@@ -119,17 +119,17 @@ function asksOf(judgements: readonly Judgement[], blocking: readonly NamedGate[]
 }
 
 /** What a reviewer should see, and no gate has listed. */
-function unasked(overview: Overview | undefined, listings: Listings, detail: Detail): Section[] {
+function unasked(overview: Overview | undefined, alreadyListed: AlreadyListed, detail: Detail): Section[] {
   if (!overview) return [];
   const { changed = [], uncovered, mutants, flaky } = overview;
-  const missed = changed.reduce((sum, { lines }) => sum + lines.total - lines.covered, 0);
+  const { covered, total } = linesOfAll(changed);
   const topics = [
-    { offenders: uncovered, title: countOf("diff.uncovered_lines", missed) },
+    { offenders: uncovered, title: countOf("diff.uncovered_lines", total - covered) },
     { offenders: mutants?.survived, title: countOf("mutants.survived", mutants?.survived.total ?? 0) },
     { offenders: flaky, title: counted(flaky.total, "flaky test") },
   ];
   return topics.map(({ offenders, title }) => {
-    const rest = offenders && listings.rest(offenders);
+    const rest = offenders && alreadyListed.rest(offenders);
     return rest?.total ? [{ kind: "heading", mark: "note", line: [title] }, ...offenderList(rest, "run", detail)] : [];
   });
 }

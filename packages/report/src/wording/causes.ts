@@ -1,15 +1,9 @@
 // Why a test failed, at the bottom of its chain of errors, and which tests failed for one reason.
-import { groupedBy } from "@evidence/core/internal";
-import { inert, present } from "./text";
+import { type FailureNote, groupedBy } from "@evidence/core/internal";
+import { inert, present, valuesOf } from "./text";
 
 /** What a failure record says. */
-export interface Failure {
-  message?: string;
-  type?: string;
-  stack?: string;
-  expected?: string;
-  actual?: string;
-}
+type Failure = Omit<FailureNote, "step" | "ordinal">;
 
 export interface Cause<Member> {
   /** As the first member has it. It may have several lines, and is empty if the report says nothing. */
@@ -42,16 +36,13 @@ function innermost(text: string): string | undefined {
 }
 
 /** The deepest error of a chain. An error that stands alone is its own cause, with the values that it compared. */
-export function causeOf({ message = "", type = "", stack = "", expected, actual }: Failure): string {
+export function causeOf(failure: Failure): string {
+  const { message = "", type = "", stack = "" } = failure;
   const [said, trace] = [inert(message).trim(), inert(stack)];
   const inner = innermost(trace) ?? innermost(said);
   if (inner) return inner.trim();
   const [own = ""] = (said || trace.trim() || inert(type)).split(FRAME);
-  return present([
-    own.trim(),
-    expected !== undefined && `expected: ${inert(expected)}`,
-    actual !== undefined && `actual:   ${inert(actual)}`,
-  ]).join("\n");
+  return present([own.trim(), ...valuesOf(failure, inert)]).join("\n");
 }
 
 /** The largest group first. Groups of one size, and their members, keep their order. */

@@ -19,8 +19,10 @@ export interface Gate extends GateVerdict, GateExplanation {
   offenders: { total: number; listed: Offender[] };
 }
 
-export const isTolerated = ({ status, metric, actual }: GateVerdict): boolean =>
-  status === "pass" && actual === "fail" && metric?.startsWith("check.") === true;
+export const isCheck = ({ metric }: GateVerdict): boolean => metric?.startsWith("check.") === true;
+
+export const isTolerated = (gate: GateVerdict): boolean =>
+  isCheck(gate) && gate.status === "pass" && gate.actual === "fail";
 
 export const gatesOf = ({ verdict, gates }: Judgement): Gate[] =>
   verdict.gates.map((gate, index) => {
@@ -51,15 +53,7 @@ export const worstFirst = (gates: readonly Gate[]): Gate[] => [
 export const noteworthy = (gates: readonly Gate[]): Gate[] =>
   worstFirst(gates).filter(({ standing, note }) => standing !== "pass" || note);
 
-export const STATUS_WORDS = {
-  pass: "pass",
-  fail: "fail",
-  review: "review",
-  approved: "approved",
-  warn: "warn",
-  errored: "error",
-  tolerated: "tolerated",
-} as const;
+export const statusWordOf = ({ standing }: Gate): string => (standing === "errored" ? "error" : standing);
 
 export const boundsOf = ({ expected }: Gate): number[] =>
   [expected].flat().filter((bound) => typeof bound === "number");

@@ -2,7 +2,7 @@ import { type Offender as JudgedOffender, type Judgement, type Offenders, shortI
 import { MAX_RANGES } from "../limits";
 import { counted, decimal } from "./numbers";
 import { type Spot, spotText } from "./spots";
-import { excerpt, isCutMark, oneLine, present } from "./text";
+import { excerpt, indented, isCutMark, oneLine, present, valuesOf } from "./text";
 
 export interface Offender extends JudgedOffender {
   /** Its `before` and `after` in the gate's unit, as in `80% → 79%`. */
@@ -50,12 +50,11 @@ export const headingOf = (offender: Offender): string =>
   present([nameOf(offender), locationOf(offender), ...asidesOf(offender)]).join("  ");
 
 /** Why it offends: at most `lines` of its message, and the values that it compared. */
-export const reasonOf = ({ message = "", expected, actual, command }: Offender, lines: number): string[] =>
+export const reasonOf = (offender: Offender, lines: number): string[] =>
   present([
-    ...excerpt(message, lines),
-    expected !== undefined && `expected: ${oneLine(expected)}`,
-    actual !== undefined && `actual:   ${oneLine(actual)}`,
-    command && `command: ${oneLine(command)}`,
+    ...excerpt(offender.message ?? "", lines),
+    ...valuesOf(offender, oneLine),
+    offender.command && `command: ${oneLine(offender.command)}`,
   ]);
 
 const WHOLE_LOG = "(The pack has the log, under checks/. `--report html=<file>` shows it.)";
@@ -70,7 +69,7 @@ export function detailOf({ kind, detail = "" }: Offender, lines: number): string
 /** An offender in plain text, with at most `lines` of its message and of its detail. */
 export const offenderLines = (offender: Offender, lines: number): string[] => [
   headingOf(offender),
-  ...[...reasonOf(offender, lines), ...detailOf(offender, lines)].map((line) => `  ${line}`),
+  ...indented([...reasonOf(offender, lines), ...detailOf(offender, lines)]),
 ];
 
 /** `and 12 more`, if there are more than `shown`. */
@@ -79,21 +78,21 @@ export function remainder(total: number, shown: number): string[] {
   return [shown > 0 ? `and ${decimal(total - shown)} more` : `${decimal(total)} not listed`];
 }
 
-export interface Listing {
+export interface ShortList {
   listed: Offender[];
   /** Stands for those that are not listed. */
   rest: string[];
 }
 
-export function firstOf({ total, listed }: Offenders, limit: number): Listing {
+export function firstOf({ total, listed }: Offenders, limit: number): ShortList {
   return { listed: listed.slice(0, limit), rest: remainder(total, Math.min(limit, listed.length)) };
 }
 
 /** Several gates often fail on the same tests. Gives each gate its offenders, or the gate that listed just those. */
-export function withListings<Gate extends { id: string; offenders: Offenders }>(
+export function withShortLists<Gate extends { id: string; offenders: Offenders }>(
   gates: readonly Gate[],
   limit: number,
-): (Gate & Listing)[] {
+): (Gate & ShortList)[] {
   const listedBy = new Map<string, string>();
   return gates.map((gate) => {
     const key = JSON.stringify(gate.offenders);

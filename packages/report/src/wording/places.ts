@@ -1,10 +1,10 @@
 import type { Checkout } from "../output";
 import type { Gate } from "./gates";
 import type { Offender } from "./offenders";
-import { onHead, originOf } from "./spots";
+import { onHead, pathRootOf } from "./spots";
 
 /** Where in the source an offender is shown. Without lines, it is the whole file. */
-export interface Place {
+export interface PlacedOffender {
   offender: Offender;
   gate: Gate;
   file: string;
@@ -13,8 +13,8 @@ export interface Place {
 }
 
 /** Each place once, however many gates its offender offends, and the most pressing first. */
-export function placesOf(gates: readonly Gate[]): Place[] {
-  const places = new Map<string, Place>();
+export function placesOf(gates: readonly Gate[]): PlacedOffender[] {
+  const places = new Map<string, PlacedOffender>();
   for (const gate of gates.toSorted((a, b) => rankOf(a) - rankOf(b))) {
     for (const place of gate.offenders.listed.flatMap((offender) => placesOfOffender(offender, gate))) {
       const { kind, id, pointer, message } = place.offender;
@@ -26,14 +26,14 @@ export function placesOf(gates: readonly Gate[]): Place[] {
 }
 
 /** The same places, as a forge knows them. */
-export function onForge(places: Place[], checkout?: Checkout): Place[] {
+export function onForge(places: PlacedOffender[], checkout?: Checkout): PlacedOffender[] {
   const locate = onHead(checkout);
   return places.map((place) => {
     const { first, last = first, gate } = place;
     const { file, ranges } = locate({
       ...place,
       ranges: first && last ? [{ first, last }] : [],
-      origin: originOf(gate),
+      root: pathRootOf(gate),
     });
     return { ...place, file, first: ranges[0]?.first, last: ranges[0]?.last };
   });
@@ -45,7 +45,7 @@ function rankOf({ offenders, metric }: Gate): number {
   return metric?.startsWith("diff.") ? 1 : 2;
 }
 
-function placesOfOffender(offender: Offender, gate: Gate): Place[] {
+function placesOfOffender(offender: Offender, gate: Gate): PlacedOffender[] {
   const { kind, file, line = 0, ranges } = offender;
   if (!file) return [];
   if (ranges?.length)

@@ -1,7 +1,7 @@
 // Offenders for a reader who pays for each word: each cause once, and only the project's own frames.
 import { byCause, causeOf } from "./causes";
 import { detailOf, headingOf, type Offender, reasonOf } from "./offenders";
-import { excerpt, inert } from "./text";
+import { excerpt, indented, inert } from "./text";
 
 /** Those of a test runner, a dependency or the runtime. In TAP, Node's frames have no `at`. */
 const FOREIGN_FRAMES = [
@@ -33,8 +33,6 @@ export function causesFirst(offenders: readonly Offender[]): Offender[] {
   const groups = groupsOf(offenders);
   return [...groups.flatMap((members) => members.slice(0, 1)), ...groups.flatMap((members) => members.slice(1))];
 }
-
-const indented = (lines: readonly string[]) => lines.map((line) => `  ${line}`);
 
 /** With at most `lines` of each message and detail. Tests of one cause are named together, over the first one's detail. */
 export function quotedOffenders(offenders: readonly Offender[], lines: number): string[] {

@@ -1,14 +1,14 @@
 // Files and their lines: as text, and as a forge knows them.
-import { ChangeIndex, sum } from "@evidence/core/internal";
+import { ChangeIndex, joinedPath, sum } from "@evidence/core/internal";
 import { MAX_RANGES } from "../limits";
 import type { Checkout } from "../output";
 import { counted } from "./numbers";
 import { oneLine, present } from "./text";
 
 /** What a path starts from: the root of the reports, a check's folder, or that root as it was in the baseline. */
-export type Origin = "run" | "check" | "baseline";
+export type PathRoot = "run" | "check" | "baseline";
 
-export function originOf({ metric = "" }: { metric?: string }): Origin {
+export function pathRootOf({ metric = "" }: { metric?: string }): PathRoot {
   if (metric === "changes.lost" || metric === "changes.removed") return "baseline";
   return metric.startsWith("check.") ? "check" : "run";
 }
@@ -19,7 +19,7 @@ export interface Spot {
   ranges: readonly { first: number; last: number }[];
   /** How many lines there are past the `ranges`. */
   more?: number;
-  origin: Origin;
+  root: PathRoot;
 }
 
 /** `12-15` and `40`, and then the number of the lines that are past the `limit`. */
@@ -32,15 +32,15 @@ export function linesOf({ ranges, more = 0 }: Pick<Spot, "ranges" | "more">, lim
 }
 
 /** `src/cart.ts:12-15, 40`. */
-export const spotText = (spot: Omit<Spot, "origin">, limit?: number): string =>
+export const spotText = (spot: Omit<Spot, "root">, limit?: number): string =>
   present([oneLine(spot.file), linesOf(spot, limit).join(", ")]).join(":");
 
 /** Gives a spot as a forge knows it: from the top, and without the lines that the pull request's head does not have. */
-export function onHead(checkout: Checkout | undefined): (spot: Spot) => Omit<Spot, "origin"> {
+export function onHead(checkout: Checkout | undefined): (spot: Spot) => Omit<Spot, "root"> {
   const sinceHead = checkout?.sinceHead && new ChangeIndex(checkout.sinceHead);
-  return ({ file, ranges, origin }) => {
+  return ({ file, ranges, root }) => {
     if (!checkout) return { file, ranges };
-    const path = fromTop(file, origin === "check" ? checkout.cwd : checkout.root);
+    const path = fromTop(file, root === "check" ? checkout.cwd : checkout.root);
     if (!sinceHead) return { file: path, ranges };
     const moved = ranges.flatMap((range) => {
       const [start, end] = [sinceHead.lineBefore(path, range.first), sinceHead.lineBefore(path, range.last)];
@@ -51,12 +51,4 @@ export function onHead(checkout: Checkout | undefined): (spot: Spot) => Omit<Spo
   };
 }
 
-function fromTop(file: string, folder: string): string {
-  if (/^(\/|\w+:)/.test(file)) return file;
-  const names: string[] = [];
-  for (const name of `${folder}/${file}`.split("/")) {
-    if (name === ".." && (names.at(-1) ?? "..") !== "..") names.pop();
-    else if (name !== "" && name !== ".") names.push(name);
-  }
-  return names.join("/");
-}
+const fromTop = (file: string, folder: string) => (/^(\/|\w+:)/.test(file) ? file : joinedPath(folder, file));

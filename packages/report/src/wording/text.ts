@@ -73,8 +73,19 @@ export function excerpt(text: string, count: number): string[] {
 export const escapeMarkup = (text: string): string =>
   inert(text).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;").replaceAll('"', "&quot;");
 
-type Optional = string | false | 0 | null | undefined;
+export const indented = (lines: readonly string[]): string[] => lines.map((line) => `  ${line}`);
+
+export type Optional<T> = T | false | 0 | "" | null | undefined;
 
 /** Drops the parts that a condition left out. */
-export const present = (parts: readonly Optional[]): string[] =>
-  parts.filter((part): part is string => typeof part === "string" && part !== "");
+export const present = <T = string>(parts: readonly Optional<T>[]): T[] => parts.filter(Boolean) as T[];
+
+/** The two values that a test compared, one under the other. */
+export const valuesOf = (
+  { expected, actual }: { expected?: string; actual?: string },
+  show = (text: string) => text,
+): string[] =>
+  present([
+    expected !== undefined && `expected: ${show(expected)}`,
+    actual !== undefined && `actual:   ${show(actual)}`,
+  ]);

@@ -1,7 +1,7 @@
 import { type Judgement, type Offenders, type WaiverVerdict, waivedByIds } from "@evidence/core/internal";
 import { counted } from "./numbers";
 import { firstOf, headingOf } from "./offenders";
-import { oneLine, present } from "./text";
+import { indented, oneLine, present } from "./text";
 
 /** A waiver's verdict with the tests or findings that it covers. */
 export type Waiver = WaiverVerdict & { covers: Offenders };
@@ -31,3 +31,8 @@ export function coveredBy({ covers }: Waiver, limit: number): string[] {
   const { listed, rest } = firstOf(covers, limit);
   return [...listed.map(headingOf), ...rest];
 }
+
+export const waiverLines = (waiver: Waiver, limit: number): string[] => [
+  waiverLineOf(waiver),
+  ...indented(coveredBy(waiver, limit)),
+];

@@ -1,4 +1,4 @@
-import { escapeMarkup } from "./text";
+import { escapeMarkup, indented } from "./text";
 
 export interface JunitCase {
   name: string;
@@ -61,7 +61,7 @@ function opening(tag: string, attributes: Attributes): string {
 const element = (tag: string, attributes: Attributes, children: readonly string[]): string[] =>
   children.length === 0
     ? [`${opening(tag, attributes)}/>`]
-    : [`${opening(tag, attributes)}>`, ...children.map((line) => `  ${line}`), `</${tag}>`];
+    : [`${opening(tag, attributes)}>`, ...indented(children), `</${tag}>`];
 
 const textElement = (tag: string, attributes: Attributes, lines: readonly string[]) =>
   `${opening(tag, attributes)}>${escaped(lines.join("\n"))}</${tag}>`;

@@ -3,7 +3,7 @@ import { lstatSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { changeFor, findingsIn, getOrAdd, HIDDEN, type Mask, maskStrings, mebibytes } from "@evidence/core/internal";
 import { isInside, mayHoldSecret, onDisk, textAt, withoutSensitive } from "@evidence/host";
-import type { Source } from "@evidence/report";
+import type { ChangedSource } from "@evidence/report";
 import { digestOf } from "../inputs/source-digests";
 import type { Plan } from "../plan";
 import type { Resolved } from "../resolve";
@@ -16,7 +16,7 @@ const MAX_SOURCE_BYTES = 2 ** 20;
 type NotShown = { whyNot: string; isStale?: true };
 type ShownFile = { lines: string[]; hidden: Set<number>; wordsByLine: Map<number, string[]> };
 
-export interface PageSource extends Source {
+export interface PageSource extends ChangedSource {
   /** Of the values that are hidden in the lines which a finding or a mutant points at. */
   hiddenWords: ReadonlySet<string>;
 }

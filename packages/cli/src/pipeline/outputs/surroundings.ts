@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import {
+  type AllFailures,
   type Change,
   type Context,
   changeFor,
@@ -29,7 +30,11 @@ export interface Surroundings {
 export function surroundingsOf(
   plan: Plan,
   resolved: Resolved,
-  { facts, context }: { facts: PackFacts; context: Context },
+  {
+    facts,
+    context,
+    allFailures,
+  }: { facts: PackFacts; context: Context; allFailures: ReadonlyMap<Judgement, AllFailures> },
   baselineOrigin: string | undefined,
 ): Surroundings {
   const named = resolved.baseline;
@@ -51,7 +56,8 @@ export function surroundingsOf(
       const gates = judgements.flatMap(({ gates }) => gates);
       const edited = judgements.some(blamesTestEdits) ? await texts() : undefined;
       return {
-        overview: overviewOf(facts, { ...context, change: await change() }, judgements, plan.policies.valid),
+        overview: overviewOf(facts, { baseline: context.baseline, change: await change() }),
+        failures: judgements.map((judgement) => allFailures.get(judgement)?.map((all) => all?.()) ?? []),
         testEdits: edited && testEditsOf(judgements, edited, resolved, plan.cwd),
         baselineOrigin: named ? `Baseline: ${named.name}` : baselineOrigin,
         missingBase: gates.some(({ remedy }) => remedy === "evidence") ? missingBase(resolved) : undefined,

@@ -1,12 +1,22 @@
-// Baselines that 0.1.0 packed.
+// Runs that 0.1.0 packed.
+
+import { checksOf } from "../facts/checks";
 import type { PackFacts } from "../facts/facts";
 import type { TestPairs } from "../facts/pair-tests";
 
-/** It left a source path as it was written, where later releases search for the file. */
-export function hasUnresolvedPaths({ run }: PackFacts): boolean {
+function isOfFirstRelease({ run }: PackFacts): boolean {
   const { name, version } = run?.environment?.producer ?? {};
   return name === "evidence" && version === "0.1.0";
 }
+
+/** It left a source path as it was written, where later releases search for the file. */
+export const hasUnresolvedPaths = isOfFirstRelease;
+
+/** Its `run` had the exit code of all its reports, but did not mark them as covered. */
+export const ranItsOwnTests = (facts: PackFacts): boolean =>
+  isOfFirstRelease(facts) &&
+  facts.run?.merged_from === undefined &&
+  checksOf(facts).some(({ supplied }) => supplied?.includes("tests"));
 
 /** It did not say which report a test was in. The id then saves a test from counting as removed, and no more. */
 export function withPairsById(pairs: TestPairs, now: PackFacts): TestPairs {

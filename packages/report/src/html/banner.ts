@@ -1,16 +1,18 @@
 import {
+  coveredShare,
   findingsIn,
   type Judgement,
+  lineCoverageOf,
+  mutationIn,
   type PackFacts,
   type Run,
   shortId,
   sum,
-  summaryOfRun,
-  type Verdict,
+  tallyOfChanged,
 } from "@evidence/core/internal";
 import { counted, decimal, duration, share, shareMoved } from "../wording/numbers";
 import { outcomeOf, overallResult } from "../wording/summary";
-import { oneLine, present } from "../wording/text";
+import { oneLine } from "../wording/text";
 import type { FileFacts } from "./changed-files";
 import { type Content, h, type Markup, percent } from "./markup";
 import { addressOfList, type Row, STATUSES } from "./row";
@@ -85,40 +87,17 @@ export function movement(now: number, before: number | null | undefined): Conten
 /** What the run measured besides its tests, whether or not a gate reads it. */
 export function figuresOf(facts: PackFacts, baseline: PackFacts | undefined, files: readonly FileFacts[]): Content {
   const figure = (value: Content, label: string) => h`<li><b>${value}</b> ${label}</li>`;
-  const { coverage } = summaryOfRun(facts);
-  const changed = files.flatMap(({ changed }) => changed ?? []);
-  const [coverable, missed] = [sum(changed.map((it) => it.coverable)), sum(changed.map((it) => it.uncovered.length))];
-  const mutants = facts.mutation?.state === "read" ? facts.mutation.value.mutants : [];
+  const coverage = lineCoverageOf(facts);
+  const ofChanged = coveredShare(tallyOfChanged(files.flatMap(({ changed }) => changed ?? [])));
+  const { mutants = [] } = mutationIn(facts) ?? {};
   const survived = mutants.filter(({ status }) => status === "survived").length;
   const findings = findingsIn(facts).length;
   return [
     coverage !== null &&
-      figure(
-        h`${share(coverage)} ${movement(coverage, baseline && summaryOfRun(baseline).coverage)}`,
-        "of lines covered",
-      ),
-    coverable > 0 && figure(share((coverable - missed) / coverable), "of changed lines"),
+      figure(h`${share(coverage)} ${movement(coverage, baseline && lineCoverageOf(baseline))}`, "of lines covered"),
+    ofChanged !== null && figure(share(ofChanged), "of changed lines"),
     (findings > 0 || facts.findings.state === "read") &&
       figure(decimal(findings), findings === 1 ? "finding" : "findings"),
     mutants.length > 0 && figure(`${decimal(survived)} of ${decimal(mutants.length)}`, "mutants survived"),
   ];
-}
-
-const identitiesOf = ({ pack, baseline, change, policy, catalog, evaluator, evaluated_at }: Verdict) => [
-  ["Run", pack.run_id, pack.sha256],
-  ["Baseline", baseline?.run_id, baseline?.sha256],
-  ["Change", change && (change.base ? `${change.base}..${change.head ?? ""}` : "a patch"), change?.sha256],
-  ["Policy", policy.id, policy.sha256],
-  ["Catalog", catalog && `${catalog.id} ${catalog.version}`, catalog?.sha256],
-  ["Judged by", `${evaluator} at ${evaluated_at}`],
-];
-
-/** What the verdict is about, exactly enough to derive it again. */
-export function provenance(judgements: readonly Judgement[]): Markup {
-  const identities = judgements.flatMap(({ verdict }) => identitiesOf(verdict)).filter(([, name]) => name);
-  const distinct = new Map(identities.map((identity) => [present(identity).join(), identity]));
-  const entries = [...distinct.values()].map(
-    ([term, name, sha256]) => h`<dt>${term}</dt><dd>${name}${sha256 && h` <code>sha256:${sha256}</code>`}</dd>`,
-  );
-  return h`<footer><dl>${entries}</dl></footer>`;
 }
