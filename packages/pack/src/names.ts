@@ -1,13 +1,13 @@
 import { join, sep } from "node:path";
-import { clip, isContained, UsageError } from "@evidence/core/internal";
+import { clip, isContained, normalName, UsageError } from "@evidence/core/internal";
 import { MAX_NAME_BYTES } from "./limits";
 
 /** Equal for two names that Windows or macOS would take for one. */
-export const folded = (name: string): string => name.normalize("NFC").toLowerCase();
+export const folded = (name: string): string => normalName(name).toLowerCase();
 
 /** Whether `name` can be one file or folder of a pack. */
 export const isFileName = (name: string): boolean =>
-  !/^\.{0,2}$|[/\\\0]|\p{Surrogate}/u.test(name) && Buffer.byteLength(name) <= MAX_NAME_BYTES;
+  !/^\.{0,2}$/.test(name) && !/[/\\\0\p{Surrogate}]/u.test(name) && Buffer.byteLength(name) <= MAX_NAME_BYTES;
 
 /** The paths in one pack. It refuses any that would not unpack, on every system, as the file that it was. */
 export class Names {
@@ -19,21 +19,26 @@ export class Names {
 
   /** A directory may be claimed again; a file may not. */
   claim(path: string, kind: "file" | "directory"): void {
-    const spelled = kind === "directory" ? `${path}/` : path;
-    const key = folded(path);
+    if (!isContained(path)) throw this.unfit(path);
+    this.enter(path, folded(path), kind === "directory" ? `${path}/` : path);
+  }
+
+  private enter(path: string, key: string, spelled: string): void {
     const earlier = this.taken.get(key);
-    if (earlier === spelled && kind === "directory") return;
+    if (earlier === spelled && spelled !== path) return;
     if (earlier !== undefined) throw this.clash(earlier, spelled);
 
     const slash = path.lastIndexOf("/");
-    if (!isContained(path) || !isFileName(path.slice(slash + 1))) {
-      throw new UsageError(
-        `${this.pack}: \`${clip(path, 300)}\` cannot be a path in a pack`,
-        `Rename it. A path is relative, with no backslash, \`..\` or scheme, and each name has 1 to ${MAX_NAME_BYTES} bytes.`,
-      );
-    }
-    if (slash > 0) this.claim(path.slice(0, slash), "directory");
+    if (!isFileName(path.slice(slash + 1))) throw this.unfit(path);
+    if (slash > 0) this.enter(path.slice(0, slash), key.slice(0, key.lastIndexOf("/")), path.slice(0, slash + 1));
     this.taken.set(key, spelled);
+  }
+
+  private unfit(path: string): UsageError {
+    return new UsageError(
+      `${this.pack}: \`${clip(path, 300)}\` cannot be a path in a pack`,
+      `Rename it. A path is relative, with no backslash, \`..\` or scheme, and each name has 1 to ${MAX_NAME_BYTES} bytes.`,
+    );
   }
 
   private clash(earlier: string, later: string): UsageError {

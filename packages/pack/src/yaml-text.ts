@@ -35,7 +35,7 @@ const QUOTED = /^\d[\w.:+-]*$/;
 /** js-yaml writes a longer key in another form. */
 const LONGEST_KEY = 1024;
 
-const isPlain = (text: string) => PLAIN.test(text) && !KEYWORD.test(text);
+const isPlain = (text: string) => PLAIN.test(text) && (text.length > "false".length || !KEYWORD.test(text));
 
 /** What js-yaml would write for the commonest values, in a fraction of its time. Undefined for any other. */
 function simpleText(value: unknown): string | undefined {
@@ -49,7 +49,8 @@ function simpleText(value: unknown): string | undefined {
 export function yamlText(value: unknown): string {
   if (!isRecord(value) || value instanceof Numeral) return dump(value, dumpOptions());
   let text = "";
-  for (const [key, item] of Object.entries(value)) {
+  for (const key of Object.keys(value)) {
+    const item = value[key];
     if (item === undefined) continue;
     const simple = key.length <= LONGEST_KEY && isPlain(key) ? simpleText(item) : undefined;
     text += simple === undefined ? dump({ [key]: item }, dumpOptions()) : `${key}: ${simple}\n`;

@@ -36,4 +36,5 @@ export function contentOf(path: string): Uint8Array {
   }
 }
 
-export const sha256OfFile = (path: string): Promise<string> => sha256Of(createReadStream(path), NATIVE_CHECKSUMS);
+export const sha256OfFile = (path: string): Promise<string> =>
+  sha256Of(createReadStream(path, { highWaterMark: 2 ** 20 }), NATIVE_CHECKSUMS);

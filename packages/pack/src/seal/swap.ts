@@ -1,7 +1,7 @@
-import { lstatSync, readdirSync, rmdirSync, type Stats, unlinkSync } from "node:fs";
-import { open } from "node:fs/promises";
+import { lstatSync, readdirSync, type Stats } from "node:fs";
+import { open, rmdir, unlink } from "node:fs/promises";
 import { dirname } from "node:path";
-import { hasCode, messageOf, UsageError } from "@evidence/core/internal";
+import { groupedBy, hasCode, messageOf, UsageError } from "@evidence/core/internal";
 import { renamePatiently, type StagedFile, siblingOf } from "@evidence/core/node/internal";
 import { putBack, retire } from "../recover";
 
@@ -16,22 +16,27 @@ export interface FileState {
 export type Snapshot = ReadonlyMap<string, FileState>;
 
 // No ctime: deleting one hard link changes it for the others.
-const stampOf = (stats: Stats) => (stats.isDirectory() ? "" : `${stats.ino} ${stats.size} ${stats.mtimeMs}`);
+const stampOf = (stats: Stats) => `${stats.ino} ${stats.size} ${stats.mtimeMs}`;
+
+const DIRECTORY: FileState = { isDirectory: true, size: 0, stamp: "" };
 
 /** @param pack is for messages. */
 export function snapshotOf(root: string, pack = root): Snapshot {
   const found = new Map<string, FileState>();
   const visit = (folder: string) => {
-    for (const name of readdirSync(`${root}/${folder}`).sort()) {
-      const path = folder + name;
+    for (const child of readdirSync(`${root}/${folder}`, { withFileTypes: true })) {
+      const path = folder + child.name;
+      if (child.isDirectory()) {
+        found.set(path, DIRECTORY);
+        visit(`${path}/`);
+        continue;
+      }
       const stats = lstatSync(`${root}/${path}`);
-      const isDirectory = stats.isDirectory();
-      if (!isDirectory && !stats.isFile()) {
+      if (!stats.isFile()) {
         const what = stats.isSymbolicLink() ? "a symbolic link" : "not a regular file";
         throw new UsageError(`${pack}: \`${path}\` is ${what}`, "Delete it, or put a copy of the file in its place.");
       }
-      found.set(path, { isDirectory, size: isDirectory ? 0 : stats.size, stamp: stampOf(stats) });
-      if (isDirectory) visit(`${path}/`);
+      found.set(path, { isDirectory: false, size: stats.size, stamp: stampOf(stats) });
     }
   };
   visit("");
@@ -47,19 +52,29 @@ function changeBetween(before: Snapshot, after: Snapshot): string | undefined {
   return undefined;
 }
 
+/** Deleting waits for the disk, so several are under way at once. */
+const REMOVALS_AT_ONCE = 256;
+
 /** Deletes what is in the snapshot and is unchanged, and nothing else. Returns whether `root` is gone. */
-function removeUnchanged(root: string, snapshot: Snapshot): boolean {
-  for (const [path, { isDirectory, stamp }] of [...snapshot].reverse()) {
+async function removeUnchanged(root: string, snapshot: Snapshot): Promise<boolean> {
+  async function remove([path, { isDirectory, stamp }]: [string, FileState]): Promise<void> {
     const at = `${root}/${path}`;
-    if (isDirectory) removeIfEmpty(at);
-    else if (stampOf(lstatSync(at)) === stamp) unlinkSync(at);
+    if (isDirectory) await removeIfEmpty(at);
+    else if (stampOf(lstatSync(at)) === stamp) await unlink(at);
+  }
+  // A folder comes before what it holds, so the levels do too.
+  for (const level of [...groupedBy(snapshot, ([path]) => path.split("/").length)].reverse()) {
+    for (let at = 0; at < level.length; at += REMOVALS_AT_ONCE) {
+      const outcomes = await Promise.allSettled(level.slice(at, at + REMOVALS_AT_ONCE).map(remove));
+      for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+    }
   }
   return removeIfEmpty(root);
 }
 
-function removeIfEmpty(directory: string): boolean {
+async function removeIfEmpty(directory: string): Promise<boolean> {
   try {
-    rmdirSync(directory);
+    await rmdir(directory);
     return true;
   } catch (error) {
     if (hasCode(error, "ENOTEMPTY", "EEXIST")) return false;
@@ -89,7 +104,7 @@ export async function swap(sealed: StagedFile, contents: Snapshot, warn: (text: 
   try {
     await syncDirectory(dirname(path));
     const retired = await retire(backup, path);
-    if (removeUnchanged(retired, contents)) return;
+    if (await removeUnchanged(retired, contents)) return;
     const late = siblingOf(path, "late");
     await renamePatiently(retired, late);
     warn(lateFiles(path, late));

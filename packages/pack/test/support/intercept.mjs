@@ -3,13 +3,13 @@ import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 
 const SYNC = ["open", "read", "write", "writeFile", "readFile", "close", "readdir", "lstat", "stat", "fstat", "mkdir"];
-const REMOVALS = ["unlink", "rmdir"];
+const ASYNC = ["open", "readFile", "mkdir", "rename", "rm", "unlink", "rmdir"];
 
 const handle = await fs.promises.open(import.meta.filename);
 await handle.close();
 const OPERATIONS = [
-  ...[...SYNC, ...REMOVALS].map((name) => ({ name, owner: fs, method: `${name}Sync` })),
-  ...["open", "readFile", "mkdir", "rename", "rm"].map((name) => ({ name, owner: fs.promises, method: name })),
+  ...SYNC.map((name) => ({ name, owner: fs, method: `${name}Sync` })),
+  ...ASYNC.map((name) => ({ name, owner: fs.promises, method: name })),
   ...["read", "writeFile", "sync"].map((name) => ({ name, owner: Object.getPrototypeOf(handle), method: name })),
 ].map((operation) => ({ ...operation, real: operation.owner[operation.method] }));
 
