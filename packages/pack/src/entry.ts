@@ -36,7 +36,7 @@ async function* recut(chunks: Iterable<Uint8Array> | AsyncIterable<Uint8Array | 
   yield joined(held);
 }
 
-export const joined = (chunks: Uint8Array[]): Uint8Array => (chunks.length === 1 && chunks[0]) || Buffer.concat(chunks);
+const joined = (chunks: Uint8Array[]): Uint8Array => (chunks.length === 1 && chunks[0]) || Buffer.concat(chunks);
 
 export function* fileChunks(path: string | Buffer): Iterable<Uint8Array> {
   try {

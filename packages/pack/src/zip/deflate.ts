@@ -1,7 +1,10 @@
 import { constants, deflateRawSync } from "node:zlib";
 
-/** Starts on one file. What it returns is given the file's blocks in order, and gives the deflated bytes of each. */
-export type Compressor = () => (block: Uint8Array, isLast: boolean) => Uint8Array;
+/** Is given one file's blocks in order, and gives the deflated bytes of each. */
+export type Deflater = (block: Uint8Array, isLast: boolean) => Uint8Array;
+
+/** Starts on a file. */
+export type Compressor = () => Deflater;
 
 /** Each block is deflated by itself and ends on a whole byte, so they join into one stream. */
 export const zlibCompressor: Compressor = () => (block, isLast) =>

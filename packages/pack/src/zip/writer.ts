@@ -1,18 +1,17 @@
 import { crc32 } from "node:zlib";
 import { type StagedFile, withStagedFile } from "@evidence/core/node/internal";
-import { Zip, type ZipInputFile } from "fflate";
-import { blocksOf, type Entry, joined } from "../entry";
+import { blocksOf, type Content, type Entry } from "../entry";
 import { BLOCK_BYTES } from "../limits";
 import { Names } from "../names";
-import { type Compressor, TINY_BYTES, uncompressed, zlibCompressor } from "./deflate";
+import { type Compressor, type Deflater, TINY_BYTES, uncompressed, zlibCompressor } from "./deflate";
+import { Pages } from "./pages";
+import { centralRecord, dataDescriptor, dosTime, endRecords, localHeader, type Member } from "./records";
 
-const MEDIA = /\.(png|jpe?g|gif|webp|avif|heic|mp4|m4[av]|mov|webm|mkv|avi|mpe?g|mp3|aac|og[agv]|opus|flac|woff2?)$/i;
-const ARCHIVE = /\.(zip|jar|evidence|t?gz|bz2|xz|zst|br|7z|rar)$/i;
-const STORED = 0;
-const DEFLATED = 8;
-const UNIX = 3;
-const FILE_ATTRIBUTES = 0o100644 * 2 ** 16;
-const DIRECTORY_ATTRIBUTES = 0o40755 * 2 ** 16 + 0x10;
+const MEDIA = "png jpg jpeg gif webp avif heic mp4 m4a m4v mov webm mkv avi mpg mpeg mp3 aac oga ogg ogv opus flac";
+const ARCHIVES = "zip jar evidence gz tgz bz2 xz zst br 7z rar woff woff2";
+const COMPRESSED = new Set(`${MEDIA} ${ARCHIVES}`.split(" ").map((extension) => `.${extension}`));
+
+const isCompressed = (path: string) => COMPRESSED.has(path.slice(path.lastIndexOf(".")).toLowerCase());
 
 /** Dates the entries. */
 type Time = string | number | Date;
@@ -20,14 +19,11 @@ type Time = string | number | Date;
 /** Streams entries, one at a time, into a zip. Its bytes depend only on them, their order, the time and the compressor. */
 export class ZipWriter {
   private readonly names: Names;
-  private readonly mtime: Date;
-  private output: Uint8Array[] = [];
-  private outputSize = 0;
-  private readonly zip = new Zip((error, chunk) => {
-    if (error) throw error;
-    this.output.push(chunk);
-    this.outputSize += chunk.length;
-  });
+  private readonly time: number;
+  private readonly body = new Pages();
+  private readonly directory = new Pages();
+  private count = 0;
+  private writing: Promise<void> = Promise.resolve();
 
   constructor(
     private readonly file: Pick<StagedFile, "path" | "append" | "close">,
@@ -35,69 +31,79 @@ export class ZipWriter {
     private readonly compressor: Compressor = zlibCompressor,
   ) {
     this.names = new Names(file.path);
-    this.mtime = zipDate(new Date(time));
+    this.time = dosTime(new Date(time));
   }
 
   async add(entries: Iterable<Entry>): Promise<void> {
     for (const entry of entries) {
-      const push = this.start(entry);
-      const blocks = blocksOf(entry.content ?? "");
-      // Awaiting each of many small files would take longer than writing them.
-      if (Symbol.iterator in blocks) for (const block of blocks) push(block) && (await this.flush());
-      else for await (const block of blocks) push(block) && (await this.flush());
+      const member = this.start(entry);
+      const { content = "" } = entry;
+      const whole = typeof content === "string" ? Buffer.from(content) : content;
+      // Most files are tiny, and waiting for their one block would take longer than writing it.
+      if (whole instanceof Uint8Array && whole.length < TINY_BYTES) this.push(member, whole, uncompressed);
+      else await this.stream(member, whole);
+      dataDescriptor(this.body, member);
+      centralRecord(this.directory, member);
+      if (this.body.hasFullPage()) await this.write(this.body.takeFull());
     }
-  }
-
-  /** Gives the function that takes the entry's blocks, and says when it is time to flush. */
-  private start({ path, content }: Entry): (block: Uint8Array) => boolean {
-    const isFile = content !== undefined;
-    const name = isFile ? path : path.replace(/\/$/, "");
-    this.names.claim(name, isFile ? "file" : "directory");
-    const isStored = !isFile || MEDIA.test(name) || ARCHIVE.test(name);
-    const member: ZipInputFile = {
-      filename: isFile ? name : `${name}/`,
-      compression: isStored ? STORED : DEFLATED,
-      attrs: isFile ? FILE_ATTRIBUTES : DIRECTORY_ATTRIBUTES,
-      os: UNIX,
-      mtime: this.mtime,
-      size: 0,
-      crc: 0,
-    };
-    this.zip.add(member);
-    let deflate: ReturnType<Compressor> | undefined;
-    return (block) => {
-      const isLast = block.length < BLOCK_BYTES;
-      member.size += block.length;
-      if (block.length > 0) member.crc = crc32(block, member.crc);
-      let bytes = block;
-      if (!isStored) {
-        deflate ??= member.size < TINY_BYTES ? uncompressed : this.compressor();
-        bytes = deflate(block, isLast);
-      }
-      member.ondata?.(null, bytes as Uint8Array<ArrayBuffer>, isLast);
-      return this.outputSize >= BLOCK_BYTES;
-    };
   }
 
   /** Leaves the whole zip on the disk, for `file.publish()`. */
   async close(): Promise<void> {
-    this.zip.end();
-    await this.flush();
+    endRecords(this.directory, this.count, this.body.length);
+    await this.write([...this.body.takeAll(), ...this.directory.takeAll()]);
+    await this.writing;
     await this.file.close();
   }
 
-  private flush(): Promise<void> {
-    const bytes = joined(this.output);
-    this.output = [];
-    this.outputSize = 0;
-    return this.file.append(bytes);
+  private start({ path, content }: Entry): Member {
+    const isDirectory = content === undefined;
+    const claimed = isDirectory ? path.replace(/\/$/, "") : path;
+    this.names.claim(claimed, isDirectory ? "directory" : "file");
+    const text = isDirectory ? `${claimed}/` : path;
+    const name = Buffer.from(text);
+    const member = {
+      name,
+      isAscii: name.length === text.length,
+      isDirectory,
+      isStored: isDirectory || isCompressed(path),
+      time: this.time,
+      offset: this.body.length,
+      size: 0,
+      compressedSize: 0,
+      crc: 0,
+    };
+    localHeader(this.body, member);
+    this.count++;
+    return member;
   }
-}
 
-/** fflate writes local time. Noon of the UTC date reads the same in every zone, and no change of clocks skips it. */
-function zipDate(time: Date): Date {
-  const year = Math.min(Math.max(time.getUTCFullYear(), 1980), 2099);
-  return Number.isNaN(year) ? new Date(1980, 0, 1, 12) : new Date(year, time.getUTCMonth(), time.getUTCDate(), 12);
+  private async stream(member: Member, content: Content): Promise<void> {
+    let deflate: Deflater | undefined;
+    for await (const block of blocksOf(content)) {
+      deflate ??= block.length < TINY_BYTES ? uncompressed : this.compressor();
+      this.push(member, block, deflate);
+      if (this.body.hasFullPage()) await this.write(this.body.takeFull());
+    }
+  }
+
+  private push(member: Member, block: Uint8Array, deflate: Deflater): void {
+    const bytes = member.isStored ? block : deflate(block, block.length < BLOCK_BYTES);
+    member.size += block.length;
+    member.compressedSize += bytes.length;
+    if (block.length > 0) member.crc = crc32(block, member.crc);
+    this.body.bytes(bytes);
+  }
+
+  /** Waits only for the write before, so that the disk works while the next part is made. */
+  private async write(pages: Uint8Array[]): Promise<void> {
+    for (const page of pages) {
+      await this.writing;
+      this.writing = this.file.append(page);
+      // A failure is thrown by the next write, or by `close`.
+      this.writing.catch(() => {});
+    }
+  }
 }
 
 /** Creates or replaces the sealed pack at `path`, atomically. `publish` puts the finished file there. */
