@@ -21,14 +21,24 @@ function withFoldersAbove(paths: readonly string[]): Set<string> {
   return all;
 }
 
+/** Of the files that are `alike`, only the first in each folder. */
+const firstOfEach = (files: readonly ReportFile[], alike: (file: ReportFile) => unknown): ReportFile[] =>
+  [...groupedBy(files, (file) => (alike(file) ? dirname(file.absolute) : file))].map(([first]) => first);
+
 /** Throws for a file or folder that gives no tests, if its name differs only in digits from one that does. */
 export function refuseLostShards(
-  files: readonly ReportFile[],
+  everyFile: readonly ReportFile[],
   others: readonly (Candidate & { reason: string })[],
   exitCodes: ExitCodes | undefined,
   all: Files,
   options: SearchOptions,
 ): void {
+  // Allure has a file for each test. Where a folder holds no stray file, the first stands for them all.
+  const withStrays = new Set(
+    others.flatMap(({ absolute, reason }) => (reason === ATTACHMENT ? [] : dirname(absolute))),
+  );
+  const standsForFolder = ({ allure, absolute }: ReportFile) => allure && !withStrays.has(dirname(absolute));
+  const files = firstOfEach(everyFile, standsForFolder);
   const holding = (candidates: readonly Candidate[]) => {
     const paths = once(() => withFoldersAbove(candidates.map(({ absolute }) => absolute)));
     return (path: string) => paths().has(path);
@@ -55,10 +65,10 @@ export function refuseLostShards(
 
   const isExcluded = exclusionOf(options);
   const seen = new Set<string>();
-  // One of Allure's files is as good as another, and there is one for each test.
-  for (const [file] of groupedBy(givingTests, (file) => (file.allure ? dirname(file.absolute) : file))) {
+  for (const file of firstOfEach(givingTests, ({ allure }) => allure)) {
     const input = inputFolderOf(file);
-    for (let path = file.absolute; !seen.has(path) && path !== dirname(input); path = dirname(path)) {
+    const start = standsForFolder(file) ? dirname(file.absolute) : file.absolute;
+    for (let path = start; !seen.has(path) && path !== dirname(input); path = dirname(path)) {
       seen.add(path);
       // What holds for the twins of one shard holds for those of the next.
       const series = [dirname(path), withoutDigits(file.absolute), file.glob.root, file.glob.rest].join("\0");
