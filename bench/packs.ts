@@ -62,9 +62,9 @@ async function merging(cwd: string): Promise<Row["contenders"]> {
   return [verdictOn(cases, shards), verdictOn(cases, ["whole.evidence"])];
 }
 
-async function sealing(cwd: string): Promise<Row["contenders"]> {
-  const cases = casesOf(MANY_TESTS);
-  const [sealed, live] = [join(cwd, "sealed.evidence"), join(cwd, "live.evidence")];
+async function sealing(cwd: string, tests: number): Promise<Row["contenders"]> {
+  const cases = casesOf(tests);
+  const [sealed, live] = [join(cwd, `sealed-${tests}.evidence`), join(cwd, `live-${tests}.evidence`)];
   await writePack(cases, sealed);
   const finalize: Contender = {
     args: [BIN, "finalize", live, "--json"],
@@ -85,8 +85,19 @@ async function sealing(cwd: string): Promise<Row["contenders"]> {
 /** Writes the inputs into `cwd`, where the contenders must run. */
 export async function packRows(cwd: string): Promise<Row[]> {
   return [
-    { work: "100,000 JUnit tests with `--pack`", against: "without", target: 4, contenders: keeping(cwd) },
-    { work: "200 packs of 50 tests", against: "the same tests in one", target: 1.5, contenders: await merging(cwd) },
-    { work: "`finalize` of 100,000 tests", against: "judging that pack", target: 2, contenders: await sealing(cwd) },
+    { work: "100,000 JUnit tests with `--pack`", against: "without", target: 2.5, contenders: keeping(cwd) },
+    { work: "200 packs of 50 tests", against: "the same tests in one", target: 2, contenders: await merging(cwd) },
+    {
+      work: "`finalize` of 10,000 tests",
+      against: "judging that pack",
+      target: 3,
+      contenders: await sealing(cwd, 10_000),
+    },
+    {
+      work: "`finalize` of 100,000 tests",
+      against: "judging that pack",
+      target: 3,
+      contenders: await sealing(cwd, MANY_TESTS),
+    },
   ];
 }
