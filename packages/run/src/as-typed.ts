@@ -1,7 +1,8 @@
 // Commands and patterns that YAML reads as something other than what was typed.
+
 import { type Path, type Problem, shown, valueAt } from "@evidence/core/internal";
 import type { Typed, WrittenDocument } from "@evidence/policy/internal";
-import { textsIn } from "./check";
+import { textsIn } from "./lint";
 
 type Complaint = Pick<Problem, "message" | "hint">;
 

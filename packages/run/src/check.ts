@@ -1,18 +1,9 @@
-import {
-  type Change,
-  type CheckRecord,
-  type Mask,
-  type Mutant,
-  type Path,
-  type Problem,
-  shown,
-  type TestFacts,
-} from "@evidence/core/internal";
-import { type Duration, parseTimeout, type Repository, type Say, TIMEOUT_HINT, type Tree } from "@evidence/host";
+import type { Change, CheckRecord, Mask, Mutant, TestFacts } from "@evidence/core/internal";
+import type { Duration, Repository, Say, Tree } from "@evidence/host";
 import type { ReportFile, ReportReader } from "@evidence/import";
 import type { WrittenCheck } from "./generated/checks";
 import type { BeforeFixer } from "./generated/loop";
-import { MAX_GLOB_LENGTH } from "./limits";
+import type { Lint } from "./lint";
 
 /** A kind of check. Each is one file in checks/, with a line in checks/index.ts and its keys in the schema. */
 export interface CheckKind {
@@ -155,6 +146,8 @@ export interface FinishedCheck extends Pick<Outcome, "output" | "written" | "exp
 
 export const reportsOf = (check: Check): string[] => check.reports ?? [];
 
+export const testsIn = (reports: readonly ReportFile[] = []) => reports.flatMap(({ report }) => report.tests);
+
 /** The commands among these checks and all that they need, each after those that it needs. */
 export function commandsFor(ids: readonly string[], checks: readonly Check[]): Check[] {
   const ordered = new Set<Check>();
@@ -166,6 +159,19 @@ export function commandsFor(ids: readonly string[], checks: readonly Check[]): C
   }
   ids.forEach(visit);
   return [...ordered].filter(({ reports }) => reports !== undefined);
+}
+
+/** Runs them in order, in a scratch copy, until one does not pass. Gives that one's outcome. `id` labels their output. */
+export async function failedBuild(
+  builds: readonly Check[],
+  context: CheckContext,
+  id?: string,
+): Promise<Outcome | undefined> {
+  for (const build of builds) {
+    const { outcome, reason, output, output_tail } = await build.run({ ...build, id: id ?? build.id }, context);
+    if (outcome !== "pass") return { outcome, reason: `\`${build.id}\` did not pass: ${reason}`, output, output_tail };
+  }
+  return undefined;
 }
 
 /** All that a baseline takes. They need nothing else, as a claim about the change has no meaning on the base. */
@@ -183,39 +189,3 @@ export function withoutChecksOf(components: readonly string[], checks: readonly 
   const ids = new Set(kept.map(({ id }) => id));
   return kept.map((check) => ({ ...check, needs: check.needs.filter((id) => ids.has(id)) }));
 }
-
-/** The value may have any shape, or be missing: the schema reports that. */
-export type Lint = (value: unknown, path: Path) => Problem[];
-
-export interface TextAt {
-  text: string;
-  path: Path;
-}
-
-/** The value if it is a string, or the strings in it if it is a list. */
-export function textsIn(value: unknown, path: Path): TextAt[] {
-  if (Array.isArray(value))
-    return value.flatMap((item, index) => (isText(item) ? { text: item, path: [...path, index] } : []));
-  return isText(value) ? [{ text: value, path }] : [];
-}
-
-const isText = (value: unknown): value is string => typeof value === "string" && value !== "";
-
-export function lintEachText(problemOf: (text: string) => Omit<Problem, "path"> | undefined): Lint {
-  return (value, at) =>
-    textsIn(value, at).flatMap(({ text, path }) => {
-      const problem = problemOf(text);
-      return problem ? { ...problem, path } : [];
-    });
-}
-
-export const lintGlobs: Lint = lintEachText((text) => {
-  if (text.length <= MAX_GLOB_LENGTH && !/^!*\s*$|\0/.test(text)) return undefined;
-  const hint = `Write a path or a glob of at most ${MAX_GLOB_LENGTH} characters.`;
-  return { code: "checks.schema", message: `${shown(text)} is not a glob`, hint };
-});
-
-export const lintTimeout: Lint = (value, path) => {
-  if ((typeof value !== "string" && typeof value !== "number") || parseTimeout(String(value))) return [];
-  return [{ code: "checks.schema", path, message: `${shown(value)} is not a time-out`, hint: TIMEOUT_HINT }];
-};

@@ -22,11 +22,12 @@ export {
 } from "./fix/protected";
 export { importRun } from "./import-run";
 export { formatAsProject, type Starter, starterChecks } from "./init";
-export { HOOKS } from "./init/checks-text";
+export { HOOKS } from "./init/protect";
 export { type Value, yamlLines } from "./init/yaml";
 export { differingKeys } from "./keys";
 export { lockFolder } from "./lock";
-export { LOOP_VARIABLE, makeOwnFolder, OutputFolder } from "./output-folder";
+export { LOOP_VARIABLE, OutputFolder } from "./output-folder";
+export { makeOwnFolder } from "./own-folder";
 export { findDeclared } from "./reports";
 export { type CheckRun, type RunContext, runChecks } from "./run-checks";
 export { oneCommand } from "./typed-command";

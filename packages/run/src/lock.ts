@@ -27,10 +27,10 @@ export async function lockFolder(folder: string): Promise<() => void> {
   const path = join(folder, name);
   for (let attempt = 1; ; attempt++) {
     writeFileSync(path, "");
-    const rival = livingLocks(folder, name)[0];
-    if (!rival) break;
+    const other = livingLocks(folder, name)[0];
+    if (!other) break;
     rmSync(path);
-    if (attempt === ATTEMPTS) throw inUse(folder, rival);
+    if (attempt === ATTEMPTS) throw inUse(folder, other);
     // Two that start together see each other, and both step back.
     await sleep(Math.random() * 40);
   }
@@ -76,10 +76,10 @@ function touch(path: string): void {
   }
 }
 
-function inUse(folder: string, rival: string): UsageError {
-  const [, pid, host] = LOCK_NAME.exec(rival) ?? [];
+function inUse(folder: string, other: string): UsageError {
+  const [, pid, host] = LOCK_NAME.exec(other) ?? [];
   return new UsageError(
     `another evidence run is using ${folder}: process ${pid} on ${host}`,
-    `Wait for it, or give this one a folder of its own with -o. If it is gone, delete ${join(folder, rival)}.`,
+    `Wait for it, or give this one a folder of its own with -o. If it is gone, delete ${join(folder, other)}.`,
   );
 }

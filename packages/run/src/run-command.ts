@@ -1,4 +1,5 @@
 // Runs one command, reads what it wrote, and says how it ended.
+
 import { isFailing, isRunError } from "@evidence/core/internal";
 import { CommandLog, type Ending, excerptOf, execute, shellWords } from "@evidence/host";
 import {
@@ -9,8 +10,8 @@ import {
   passedOverCrash,
   printsUnhandledErrors,
 } from "@evidence/import";
-import type { Check, CommandContext, Outcome, Written } from "./check";
-import { prepareReports } from "./output-folder";
+import { type Check, type CommandContext, type Outcome, testsIn, type Written } from "./check";
+import { prepareReports } from "./own-folder";
 import { watchReports } from "./reports";
 import { placeOfScript } from "./script/idioms";
 import { skippedInPackageScript } from "./script/package-scripts";
@@ -66,8 +67,8 @@ export async function runInDetail(
   for (const warning of warnings) say(`warning: ${mask(warning)}`);
 
   const codes = failureCodes ?? failureCodesOf(written.reports, text, written.failuresInPacks.length);
-  const mayBeFailures = (code = 0) => !crash && isFailureCode(code, codes) && !printsUnhandledErrors(String(output));
   const crash = ending.exitCode === 0 && passedOverCrash(text, String(output));
+  const mayBeFailures = !crash && isFailureCode(ending.exitCode ?? 0, codes) && !printsUnhandledErrors(String(output));
   const result: Outcome = crash
     ? { outcome: "fail", reason: crash }
     : outcomeOf(ending, faults, failureCodes || faults.length > 0 ? undefined : codes);
@@ -76,8 +77,8 @@ export async function runInDetail(
   const ofScript = ending.exitCode === 0 ? undefined : script.unexplained(written.reports.map(fileOf));
   const unexplained =
     hasFailed && reports.length > 0 && (skipped ? `so \`${skipped}\` in package.json did not run` : ofScript);
-  const tests = written.reports.flatMap(({ report }) => report.tests);
-  const isExplained = tests.some(isFailing) && mayBeFailures(ending.exitCode) && (ofScript ?? CUT_SHORT) === CUT_SHORT;
+  const tests = testsIn(written.reports);
+  const isExplained = tests.some(isFailing) && mayBeFailures && (ofScript ?? CUT_SHORT) === CUT_SHORT;
   return {
     ...result,
     ...(unexplained && { reason: `it ${ending.description}, ${unexplained}. Give each tool its own check.` }),
@@ -86,7 +87,7 @@ export async function runInDetail(
     supplied: reports.length > 0 ? kindsIn(written) : undefined,
     output,
     written,
-    explainable: hasFailed && !unexplained && mayBeFailures(ending.exitCode),
+    explainable: hasFailed && !unexplained && mayBeFailures,
     isOnlyTests:
       (result.outcome === "pass" || (result.outcome === "fail" && isExplained)) &&
       !tests.some(isRunError) &&
@@ -95,7 +96,7 @@ export async function runInDetail(
   };
 }
 
-const kindsIn = ({ reports, packs }: Written): Outcome["supplied"] => [
+export const kindsIn = ({ reports, packs }: Written): Outcome["supplied"] => [
   ...new Set([...packs.map(() => "tests" as const), ...reports.map(({ format }) => format.kind)]),
 ];
 

@@ -6,7 +6,7 @@ import { runCommand } from "./run-command";
 import { helperIn } from "./toolchains/helper";
 import { envOfScript, isPlugAndPlay } from "./toolchains/npm";
 import { Project } from "./toolchains/project";
-import { type Known, type Step, stepReader } from "./toolchains/steps";
+import { isRunner, type Known, type Step, stepReader } from "./toolchains/steps";
 
 const ID = "command";
 
@@ -63,5 +63,4 @@ function askingTask(words: readonly string[], plain: Task, folder: string): Task
   };
 }
 
-const runsTests = (step: Step): step is Step & { known: Known } =>
-  step.known?.tool.kind === "tests" && !ONLY_TELLS.test(step.text);
+const runsTests = (step: Step): step is Step & { known: Known } => isRunner(step) && !ONLY_TELLS.test(step.text);

@@ -7,8 +7,8 @@ import { describe, expect, test } from "vitest";
 import { evidence, PLAIN_ENV, scratch } from "../../../test/support/cli";
 import { sha256 } from "../../../test/support/packs";
 import { loadChecks } from "../src";
-import { compilePattern, matchingLines } from "../src/file-search";
 import { MAX_SEARCHED_BYTES } from "../src/limits";
+import { compilePattern, matchingLines } from "../src/search/pattern";
 import { has, jsonAt, project, run, textAt } from "./support";
 
 function claim(cwd, kind, files, pattern = "TODO", ms = 60_000) {

@@ -48,6 +48,15 @@ test("a file whose name is not normalized is read on both sides", async () => {
   expect(readFileSync(PROMPT, "utf8")).toContain("-one(); // TODO\n+two(); // TODO\n");
 });
 
+test("and is mutated", async () => {
+  const fee = (extra) => ({
+    [DECOMPOSED]: `function fee(a) {\n  return a + ${extra};\n}\nconsole.log(fee(1));\n`,
+    "test/fee.t": `adds test "$(node src/*)" = ${1 + extra}\n`,
+  });
+  const cwd = shop([TEST, { id: "mutants", mutate: { check: "test" } }], fee(1));
+  expect((await judged(writeFiles(cwd, fee(2)))).stderr).toMatch(/mutants: pass.*: 2 killed, 0 survived/);
+});
+
 test.runIf(process.platform === "linux")("a copy has the files whose names are not UTF-8", async () => {
   const cwd = shop([TEST, OLD_TESTS], { "test/menu.t": "served cat menu/caf?\n", "menu/tea": "" });
   writeFileSync(Buffer.from(join(cwd, "menu/caf\xe9"), "latin1"), "");

@@ -17,16 +17,24 @@ export interface Func {
 export const bodyOf = (node: Node, { functions }: Language): Node | undefined =>
   node.isNamed && functions.includes(node.type) ? (field(node, "body") ?? childOf(node, "block")) : undefined;
 
+export const funcOf = (node: Node, body: Node): Func => ({
+  node,
+  body,
+  name: nameOf(node),
+  line: lineOf(node),
+  lastLine: lastLineOf(node),
+});
+
 /** Those that have a body, in order, each before those inside it. */
 export const functionsOf = ({ root, language }: Syntax): Func[] =>
   root.descendantsOfType([...language.functions]).flatMap((node) => {
     const body = bodyOf(node, language);
-    return body ? { node, body, name: nameOf(node), line: lineOf(node), lastLine: lastLineOf(node) } : [];
+    return body ? funcOf(node, body) : [];
   });
 
 const GIVES_A_NAME = /declarator$|^assignment|^pair$|field_definition$|^let_declaration$/;
 
-export function nameOf(node: Node): string | undefined {
+function nameOf(node: Node): string | undefined {
   let name = field(node, "name") ?? field(node, "declarator");
   // In C the name is inside what is declared, as in `*name(int)`.
   while (name?.type.endsWith("declarator")) name = field(name, "declarator") ?? partsOf(name)[0];

@@ -2,7 +2,7 @@
 import type { Node } from "web-tree-sitter";
 import type { Imported } from "./language";
 import { found } from "./nodes";
-import { type Syntax, withSyntax } from "./parse";
+import type { Syntax } from "./parse";
 
 /** By indexes of the text. `end` is not a part of it. */
 export interface Span {
@@ -20,11 +20,6 @@ export const importsOf = ({ root, language }: Syntax): Import[] =>
     imports.map((imported) => ({ ...imported, ...spanOf(node) })),
   );
 
-/**
- * The statements that only import, or that name the file's package, in order. Undefined for another language, and for
- * a file that does not parse.
- */
-export const importSpans = (path: string, text: string): Promise<Span[] | undefined> =>
-  withSyntax(path, text, ({ root, language }) =>
-    root.hasError ? undefined : found(root, language.imports).map(([node]) => spanOf(node)),
-  );
+/** The statements that only import, or that name the file's package, in order. Undefined if the file does not parse. */
+export const importSpans = ({ root, language }: Syntax): Span[] | undefined =>
+  root.hasError ? undefined : found(root, language.imports).map(([node]) => spanOf(node));

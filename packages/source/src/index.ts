@@ -6,7 +6,7 @@ export { languageOf } from "./languages";
 export { MAX_PARSED_LENGTH } from "./limits";
 export { mutantsOf, type SourceMutant, shapesOf } from "./mutants";
 export { calledOn, mockedIn } from "./mutants/mocked";
-export { wordsIn } from "./nodes";
+export { withoutLayout, wordsIn } from "./nodes";
 export { type Outline, outlineOf } from "./outline";
 export { withSyntax } from "./parse";
 export type { Project } from "./project";

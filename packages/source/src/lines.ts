@@ -4,7 +4,7 @@ import type { LineSet } from "@evidence/core/internal";
 import type { Node } from "web-tree-sitter";
 import { bodyOf } from "./functions";
 import type { Language } from "./language";
-import { isComment, lastLineOf, lineOf } from "./nodes";
+import { isBesideCode, lastLineOf, lineOf } from "./nodes";
 import type { Syntax } from "./parse";
 
 export interface Lines {
@@ -69,7 +69,7 @@ function ownersOf({ root, language }: Syntax, wanted: LineSet) {
       else give(first, last, PUNCTUATION.test(type) ? CLAIMS.punctuation : CLAIMS.code, visit.statement);
       continue;
     }
-    if (isComment(node) || language.imports[type]?.(node) || language.testCode?.[type]?.(node)) continue;
+    if (isBesideCode(node, language, type)) continue;
     if (hasError && isBroken(node, language)) {
       // Each line stands alone, and so is taken as its report gives it.
       for (let line = first; line <= last; line++) give(line, line, CLAIMS.code, {});

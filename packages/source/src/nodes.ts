@@ -1,8 +1,12 @@
 // Small questions about nodes, which every language asks.
 import type { Node } from "web-tree-sitter";
-import type { ByType } from "./language";
+import type { ByType, Language } from "./language";
 
 export const isComment = ({ type }: Node): boolean => type.endsWith("comment");
+
+/** A comment, an import, or a test beside the code that it tests. The caller has its `type`, which is slow to ask for. */
+export const isBesideCode = (node: Node, { imports, testCode }: Language, type: string): boolean =>
+  type.endsWith("comment") || Boolean(imports[type]?.(node) || testCode?.[type]?.(node));
 
 export const field = (node: Node | null | undefined, name: string): Node | undefined =>
   node?.childForFieldName(name) ?? undefined;
@@ -14,6 +18,9 @@ export const childOf = (node: Node | null | undefined, type: string): Node | und
   node?.children.find((child) => child.type === type);
 
 export const wordsIn = (text = ""): string[] => text.match(/[\p{L}\p{N}_$]+/gu) ?? [];
+
+/** The same for any layout that a formatter may choose. */
+export const withoutLayout = (text: string): string => text.replace(/[\s,;]/g, "").replace(/['`]/g, '"');
 
 export const unquoted = (node: Node | null | undefined): string => node?.text.slice(1, -1) ?? "";
 

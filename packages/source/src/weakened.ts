@@ -1,9 +1,10 @@
 // The tests that a change leaves with fewer assertions, or fewer exact ones.
-import { type ChangedFile, type ChangeSyntax, getOrAdd, type WeakenedTest } from "@evidence/core/internal";
+import { type ChangedFile, type ChangeSyntax, indexedBy, unpaired, type WeakenedTest } from "@evidence/core/internal";
 import { helpersOf, type Routine, scriptOf, testsOf } from "./assertions";
 import { type Exactness, literalsIn } from "./exactness";
 import { languageOf } from "./languages";
-import { wordsIn } from "./nodes";
+import { withoutLayout } from "./nodes";
+import { pairsOf } from "./pair-tests";
 import { withSyntax } from "./parse";
 import { filesHolding, type Project, type SourceFile } from "./project";
 import { isTestFile } from "./roles";
@@ -72,45 +73,10 @@ export async function weakenedBy(files: readonly ChangedFile[], project: Project
 const testsIn = (files: readonly TestFile[]): Test[] =>
   files.flatMap((file) => file.tests.map((test) => ({ ...test, file })));
 
-const MIN_LIKENESS = 0.6;
-
-/** By file and name; then, for a test that was renamed or moved, by most of its words. */
-function pairsOf(before: readonly Test[], after: readonly Test[]): Map<Test, Test> {
-  const pairs = new Map<Test, Test>();
-  const free = new Set(after);
-  const words = new Map<Test, Set<string>>();
-  const wordsOf = (test: Test) => getOrAdd(words, test, () => new Set(wordsIn(test.text.replace(test.name, ""))));
-  function likeness(one: Test, other: Test) {
-    const shared = [...wordsOf(one)].filter((word) => wordsOf(other).has(word)).length;
-    return shared / (wordsOf(one).size + wordsOf(other).size - shared);
-  }
-  function pairBy(keyOf: (test: Test) => string, least = 0) {
-    const groups = new Map<string, Set<Test>>();
-    for (const test of free) getOrAdd(groups, keyOf(test), () => new Set()).add(test);
-    for (const old of before.filter((test) => !pairs.has(test))) {
-      const group = groups.get(keyOf(old));
-      const [best] = [...(group ?? [])]
-        .map((now) => ({ now, score: likeness(old, now) }))
-        .sort((a, b) => b.score - a.score);
-      if (!best || best.score < least) continue;
-      pairs.set(old, best.now);
-      free.delete(best.now);
-      group?.delete(best.now);
-    }
-  }
-  pairBy(({ file, text }) => `${file.home}\n${text}`);
-  pairBy(({ file, name }) => `${file.home}\n${name}`);
-  pairBy(({ name, text }) => text.replace(name, ""));
-  pairBy(({ name }) => name, MIN_LIKENESS);
-  pairBy(({ file }) => file.home, MIN_LIKENESS);
-  return pairs;
-}
-
 /** With those of its helpers, each time that one is called. */
 function assertionsAmong(files: readonly TestFile[]): (test: Test) => Assertion[] {
-  const byName = new Map<string, Test[]>();
-  for (const file of files)
-    for (const helper of file.helpers) getOrAdd(byName, helper.name, () => []).push({ ...helper, file });
+  const helpers = files.flatMap((file) => file.helpers.map((helper) => ({ ...helper, file })));
+  const byName = indexedBy(helpers, ({ name }) => name);
   const known = new Map<Test, Assertion[]>();
 
   function assertionsOf(test: Test): Assertion[] {
@@ -125,7 +91,7 @@ function assertionsAmong(files: readonly TestFile[]): (test: Test) => Assertion[
       const isInside = helper?.file === test.file && test.text.includes(helper.text);
       const inHelper = helper && !isInside ? assertionsOf(helper) : [];
       if (inHelper.length > 0) return inHelper.map((it) => ({ ...it, line, isRepeated: isRepeated || it.isRepeated }));
-      const key = text.replace(/[\s,;]/g, "").replace(/['`]/g, '"');
+      const key = withoutLayout(text);
       return asserts.map((exactness) => ({ exactness, key, text, line, isRepeated }));
     });
     // Helpers that each call the next twice would double the count at each step.
@@ -137,23 +103,7 @@ function assertionsAmong(files: readonly TestFile[]): (test: Test) => Assertion[
 
 const MAX_ASSERTIONS = 10_000;
 
-/** The items that `others` has no counterpart for. Each of `others` stands for one. */
-function without(items: readonly Assertion[], others: readonly Assertion[]): Assertion[] {
-  const left = tally(others);
-  return items.filter(({ key }) => !take(left, key));
-}
-
-function tally(assertions: readonly Assertion[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const { key } of assertions) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return counts;
-}
-
-function take(counts: Map<string, number>, key: string): boolean {
-  const count = counts.get(key) ?? 0;
-  counts.set(key, count - 1);
-  return count > 0;
-}
+const keyOf = ({ key }: Assertion) => key;
 
 const count = (assertions: readonly Assertion[], ...kinds: Exactness[]) =>
   assertions.filter(({ exactness }) => kinds.includes(exactness)).length;
@@ -162,12 +112,12 @@ function compare(pairs: Map<Test, Test>, before: readonly TestFile[], after: rea
   const [had, has] = [assertionsAmong(before), assertionsAmong(after)];
   const changes = [...pairs].map(([old, now]) => {
     const [then, today] = [had(old), has(now)];
-    return { old, now, then, today, lost: without(then, today), gained: without(today, then) };
+    return { old, now, then, today, lost: unpaired(then, today, keyOf), gained: unpaired(today, then, keyOf) };
   });
   const isPaired = new Set([...pairs.values()].map(({ steps }) => steps));
   const added = testsIn(after).filter(({ steps }) => !isPaired.has(steps));
   // As when a test is split in two.
-  const elsewhere = tally([...changes.flatMap(({ gained }) => gained), ...added.flatMap(has)]);
+  const elsewhere = indexedBy([...changes.flatMap(({ gained }) => gained), ...added.flatMap(has)], keyOf);
 
   return changes.flatMap(({ old, now, then, today, lost: gone, gained: all }) => {
     if (old.isBroken || now.isBroken) return [];
@@ -175,7 +125,7 @@ function compare(pairs: Map<Test, Test>, before: readonly TestFile[], after: rea
       !isRepeated &&
       all.some((it) => it.isRepeated && (exactness !== "exact" || it.exactness === "exact")) &&
       literalsIn(text).every((literal) => now.file.text.includes(literal));
-    const unmoved = gone.filter(({ key }) => !take(elsewhere, key));
+    const unmoved = gone.filter(({ key }) => !elsewhere.get(key)?.pop());
     const lost = unmoved.filter((assertion) => !isInTable(assertion));
     const gained = lost.length < unmoved.length ? all.filter(({ isRepeated }) => !isRepeated) : all;
     const asTruthy = Math.min(count(lost, "boolean"), count(gained, "truthy"));

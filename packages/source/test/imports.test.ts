@@ -61,7 +61,7 @@ describe.each(FILES)("$path", ({ path, start = "", imports, code, target }) => {
   const text = `${start}${imports.join("\n")}\n${code}\n`;
 
   test("has the spans of its imports", async () => {
-    const spans = await importSpans(path, text);
+    const spans = await withSyntax(path, text, importSpans);
     expect(spans.map(({ start, end }) => text.slice(start, end).trim())).toEqual(imports);
   });
 
@@ -80,9 +80,9 @@ test.each([
   ["a.js", 'import "a"; f(1;'],
   ["a.kt", "import a.b"],
 ])("%s with %j has no spans", async (path, text) => {
-  expect(await importSpans(path, text)).toBeUndefined();
+  expect(await withSyntax(path, text, importSpans)).toBeUndefined();
 });
 
 test("spans count characters, not bytes", async () => {
-  expect(await importSpans("a.js", '// é😀\nimport "a";')).toEqual([{ start: 7, end: 18 }]);
+  expect(await withSyntax("a.js", '// é😀\nimport "a";', importSpans)).toEqual([{ start: 7, end: 18 }]);
 });

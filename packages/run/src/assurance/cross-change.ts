@@ -1,4 +1,5 @@
-import { type CheckKind, lintGlobs } from "../check";
+import type { CheckKind } from "../check";
+import { lintGlobs } from "../lint";
 
 /** Passes if the change clashes with none of those that --with names. */
 export const crossChange: CheckKind = {

@@ -1,7 +1,8 @@
 import { canonicalHash, groupedBy, maskStrings, plural, quotedList } from "@evidence/core/internal";
 import { matchFiles, parseTimeout } from "@evidence/host";
-import { type CheckKind, lintGlobs, lintTimeout, type Outcome } from "../check";
+import type { CheckKind, Outcome } from "../check";
 import { DEFAULT_CALL_TIMEOUT, DEFAULT_PROBED_FUNCTIONS, MAX_LISTED_MATCHES } from "../limits";
+import { lintGlobs, lintTimeout } from "../lint";
 import type { Probed, ProbedFunction } from "./probe/probe-change";
 
 const isCode = (path: string) => /\.[cm]?[jt]sx?$/.test(path) && !/\.d\.[cm]?ts$/.test(path);

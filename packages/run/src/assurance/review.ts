@@ -1,9 +1,9 @@
 import { canonicalHash, decodeText, plural, sha256Hex, UsageError } from "@evidence/core/internal";
 import { askJudge, type JudgeReply } from "@evidence/host";
 import type { CheckKind, Outcome } from "../check";
-import { lintCommand } from "../checks/command";
 import type { WrittenReview } from "../generated/checks";
 import { DEFAULT_REVIEWED_BYTES } from "../limits";
+import { lintCommand } from "../lint";
 import { type ChangedText, textsOfChange } from "./changed-texts";
 
 const CONFIDENCES = ["low", "medium", "high"];

@@ -1,6 +1,8 @@
 import { plural, quotedList } from "@evidence/core/internal";
-import { type CheckKind, lintGlobs } from "../check";
-import { lintPattern, notCovered, notSearched, searchClaim } from "../file-search";
+import type { CheckKind } from "../check";
+import { lintGlobs } from "../lint";
+import { notCovered, notSearched } from "../search/files";
+import { lintPattern, searchClaim } from "../search/pattern";
 
 /** Passes if every glob matches a file, all the files could be searched, and the pattern is in none. */
 export const absent: CheckKind = {

@@ -1,12 +1,7 @@
-import { shown } from "@evidence/core/internal";
-import { type CheckKind, lintEachText, lintGlobs, type Task } from "../check";
+import type { CheckKind, Task } from "../check";
+import { lintCommand, lintGlobs } from "../lint";
 import { runWithRetries } from "../retries";
 import { runCommand, type ShellCommand, textOf } from "../run-command";
-
-export const lintCommand = lintEachText((text) => {
-  if (/^[ \t]*[^\s#]/m.test(text) && !text.includes("\0")) return undefined;
-  return { code: "checks.schema", message: `${shown(text)} is not a command` };
-});
 
 /** Passes if a shell command exits with 0, and writes the reports that it declares. */
 export const command: CheckKind = {

@@ -1,6 +1,8 @@
 import { plural, quotedList } from "@evidence/core/internal";
-import { type CheckKind, lintGlobs } from "../check";
-import { lintPattern, notSearched, searchClaim } from "../file-search";
+import type { CheckKind } from "../check";
+import { lintGlobs } from "../lint";
+import { notSearched } from "../search/files";
+import { lintPattern, searchClaim } from "../search/pattern";
 
 /** Passes if the pattern is in any of the files. */
 export const contains: CheckKind = {

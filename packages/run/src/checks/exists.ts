@@ -1,7 +1,8 @@
 import { quotedList } from "@evidence/core/internal";
-import { type CheckKind, lintGlobs } from "../check";
-import { listFiles, notSearched } from "../file-search";
-import { ProjectFiles } from "../project-files";
+import type { CheckKind } from "../check";
+import { lintGlobs } from "../lint";
+import { listFiles, notSearched } from "../search/files";
+import { ProjectFiles } from "../search/project-files";
 
 /** Passes if a file matches. */
 export const exists: CheckKind = {

@@ -1,8 +1,9 @@
 import { resolve } from "node:path";
 import { firstFew, type Mutant, plural, sentenceOf } from "@evidence/core/internal";
 import { parseTimeout, pathFrom, rootOf } from "@evidence/host";
-import { type CheckKind, lintGlobs, lintTimeout, type Outcome } from "../check";
+import type { CheckKind, Outcome } from "../check";
 import { LEAST_MUTATION_BUDGET_MS } from "../limits";
+import { lintGlobs, lintTimeout } from "../lint";
 import { findMutants } from "../mutants/find";
 import { EarlierResults } from "../mutants/reuse";
 import { tryMutants } from "../mutants/trial";
@@ -37,7 +38,7 @@ export const mutate: CheckKind = {
         ...unparsed.map(
           (place): Mutant => ({ ...place, edit: "this code, which does not parse, is wrong", status: "untried" }),
         ),
-      ].map((mutant) => ({ ...mutant, path: pathFrom(root, resolve(context.cwd, mutant.path)) }));
+      ].map((mutant) => ({ ...mutant, path: pathFrom(root, resolve(context.cwd, mutant.path)).normalize() }));
       for (const mutant of mutants.filter(({ status }) => status === "survived"))
         context.say(context.mask(`${check.id}: ${mutant.path}:${mutant.line}: ${sentenceOf(mutant)}`));
 

@@ -1,6 +1,6 @@
 // A command with no reports may fail for what the base has too. Only its output can say so, and it may hide more: a person decides.
-import { groupedBy, shortId } from "@evidence/core/internal";
-import { CommitFiles, copyTree, type Tree, withScratch } from "@evidence/host";
+import { shortId, unpaired, withoutDigits } from "@evidence/core/internal";
+import { CommitFiles, type Tree, withCopy } from "@evidence/host";
 import { type Check, type CheckContext, type CheckKind, commandsFor, type Outcome, type Task } from "../check";
 import { differingDependencies } from "../dependencies";
 import { command } from "./command";
@@ -26,28 +26,23 @@ export const oldFailure: CheckKind = {
 /** Undefined too if that cannot be told, and the failure then stands. */
 async function baseThatFailsAlike(now: Outcome, task: Task, check: Check, context: CheckContext) {
   const said = linesOf(now, context);
-  const change = said.size > 0 && (await context.change().catch(() => undefined));
+  const change = said.length > 0 && (await context.change().catch(() => undefined));
   if (!change) return undefined;
   const [commit, differing] = [context.base(), change.files.map(({ path }) => path)];
   const dependencies = await differingDependencies(new CommitFiles(context.repository, commit), differing, context.cwd);
   if (dependencies.length > 0) return undefined;
   context.say(`${check.id}: trying it on the base`);
-  return withScratch(async (scratch) => {
-    const onBase = { ...context, ...copyTree(context, scratch, { commit, differing }), newTests: undefined, say() {} };
+  return withCopy(context, { commit, differing }, async (copy) => {
+    const onBase = { ...context, ...copy, newTests: undefined, say() {} };
     for (const build of commandsFor(check.needs, context.checks)) await build.run(build, onBase);
     const before = await task.run(check, onBase);
-    const saidBefore = linesOf(before, onBase);
-    const isAlike = [...said].every(([line, count]) => count <= (saidBefore.get(line) ?? 0));
+    const isAlike = unpaired(said, linesOf(before, onBase)).length === 0;
     return before.outcome === "fail" && isAlike ? commit : undefined;
   });
 }
 
-/** How often it printed each line. Numbers are left out, as times differ and code moves. */
-function linesOf({ output = Buffer.alloc(0) }: Outcome, { cwd }: Tree): Map<string, number> {
-  const lines = String(output).replaceAll(cwd, "").replace(/\d+/g, "").split("\n");
-  const groups = groupedBy(
-    lines.filter((line) => /\w/.test(line)),
-    (line) => line,
-  );
-  return new Map([...groups].map((same) => [same[0], same.length]));
+/** Numbers are left out, as times differ and code moves. */
+function linesOf({ output = Buffer.alloc(0) }: Outcome, { cwd }: Tree): string[] {
+  const lines = withoutDigits(String(output).replaceAll(cwd, "")).split("\n");
+  return lines.filter((line) => /\w/.test(line));
 }

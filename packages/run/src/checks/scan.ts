@@ -1,11 +1,12 @@
 import { plural, quotedList, shortId } from "@evidence/core/internal";
 import { findPersonalData, findSecrets, selector } from "@evidence/host";
 import { RE2JS } from "re2js";
-import { addedText } from "../added-lines";
-import { type CheckKind, lintGlobs, type Outcome } from "../check";
-import { type EarlierVersions, earlierVersions } from "../earlier-versions";
-import { type Finder, type Hit, notCovered, notSearched, searchFiles } from "../file-search";
-import { ProjectFiles } from "../project-files";
+import type { CheckKind, Outcome } from "../check";
+import { lintGlobs } from "../lint";
+import { addedText } from "../search/added-lines";
+import { type EarlierVersions, earlierVersions } from "../search/earlier-versions";
+import { type Finder, type Hit, notCovered, notSearched, searchFiles } from "../search/files";
+import { ProjectFiles } from "../search/project-files";
 
 const SHALLOW: Outcome = {
   outcome: "inconclusive",

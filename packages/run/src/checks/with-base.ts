@@ -1,6 +1,7 @@
-import { quotedList, shortId, UsageError } from "@evidence/core/internal";
+import { includedBy, quotedList, shortId, UsageError } from "@evidence/core/internal";
 import { selector } from "@evidence/host";
-import { type CheckKind, lintGlobs, type Outcome } from "../check";
+import type { CheckKind, Outcome } from "../check";
+import { lintGlobs } from "../lint";
 import { type Rewrites, rewritesSince } from "../old-tests/rewrites";
 import { runOldTests } from "../old-tests/run-old";
 import { command } from "./command";
@@ -43,8 +44,7 @@ export const withBase: CheckKind = {
 
 /** A mistyped glob would hold no test. With reports, the globs may name each place where a project could keep its tests. */
 function requireMatches(globs: readonly string[], { before, now }: Rewrites, hasReports: boolean, base: string): void {
-  const named = globs.filter((glob) => !glob.startsWith("!"));
-  const unmatched = named.filter((glob) => !before.some(selector([glob])));
+  const unmatched = includedBy(globs).filter((glob) => !before.some(selector([glob])));
   if (hasReports ? before.length + now.length === 0 : unmatched.length > 0)
     throw new UsageError(`no file matches ${quotedList(unmatched)} at ${shortId(base)}`);
 }

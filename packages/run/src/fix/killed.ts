@@ -40,10 +40,13 @@ export async function sinceTurnStart(start: TurnStart, tree: Tree, repository: R
   return { protectedBefore, protectedNow: await protectedFiles(start, tree), filesBefore, filesNow };
 }
 
-/** The commits since `start`, newest first, but for those that git's log shows to be another's. */
+/** Newest first. */
+export const commitsSince = (repository: Repository, start: string | null): string[] =>
+  repository.text(["rev-list", "HEAD", ...(start ? [`^${start}`] : [])])?.match(/\w+/g) ?? [];
+
+/** The same, but for those that git's log shows to be another's. */
 export function fixersCommits(repository: Repository, start: string | null): string[] {
-  const since = repository.text(["rev-list", "HEAD", ...(start ? [`^${start}`] : [])])?.split("\n") ?? [];
   const log = repository.text(["log", "--walk-reflogs", "--format=%H %gs", "HEAD"]);
   const marked = new Set(log?.match(new RegExp(`^\\w+(?= ${FIXERS_MARK.GIT_REFLOG_ACTION})`, "gm")));
-  return since.filter((commit) => commit && (!log || marked.has(commit)));
+  return commitsSince(repository, start).filter((commit) => !log || marked.has(commit));
 }

@@ -1,6 +1,6 @@
 // Which tests a fixer has lost. One whose file it has only moved is not among them.
 import { posix } from "node:path";
-import { goneSince, groupedBy, type Identity, oneEndsTheOther } from "@evidence/core/internal";
+import { goneSince, type Identity, indexedBy, oneEndsTheOther } from "@evidence/core/internal";
 import type { TouchedFile } from "../generated/loop";
 
 /** The earlier tests that are not among those of now. */
@@ -10,7 +10,7 @@ export function lostSince(earlier: readonly Identity[], now: readonly Identity[]
   const added = new Set(goneSince(now, earlier));
   for (const [from, to] of movesAmong([...touched])) {
     const arrived = [...added].filter((test) => isIn(test, to));
-    const byName = new Map([...groupedBy(arrived, nameOf)].map((tests) => [nameOf(tests[0]), [...tests]]));
+    const byName = indexedBy(arrived, nameOf);
     for (const test of [...gone].filter((test) => isIn(test, from))) {
       const same = byName.get(nameOf(test))?.pop();
       if (!same) continue;
@@ -25,7 +25,7 @@ export function lostSince(earlier: readonly Identity[], now: readonly Identity[]
 function movesAmong(files: readonly TouchedFile[]): [from: string, to: string][] {
   const added = files.filter(({ before, after }) => before === null && after !== null);
   const byContent = new Map(added.map(({ after, path }) => [after, path]));
-  const byName = new Map([...groupedBy(added, fileNameOf)].map((group) => [fileNameOf(group[0]), group]));
+  const byName = indexedBy(added, fileNameOf);
   return files
     .filter(({ after }) => after === null)
     .flatMap((file) => {

@@ -36,7 +36,7 @@ import {
   type UnreviewedWork,
 } from "../generated/loop";
 import { isRunning } from "../lock";
-import { fixersCommits, sinceTurnStart } from "./killed";
+import { commitsSince, fixersCommits, sinceTurnStart } from "./killed";
 import { lostSince } from "./lost-tests";
 import { forbiddenChanges, withoutByProducts } from "./protected";
 import { changesBetween, type Snapshot, snapshotOf } from "./snapshot";
@@ -249,16 +249,9 @@ export class FixersWork {
   private unreviewed(): UnreviewedWork {
     const { repository, head, checks, tests } = this;
     const ended_on = repository.head();
-    const made =
-      ended_on && ended_on !== head ? repository.text(["rev-list", ended_on, ...(head ? [`^${head}`] : [])]) : null;
-    const commits = [...new Set([...this.commits, ...(made === null ? [] : [ended_on, ...made.split("\n")])])];
-    return {
-      ended_on,
-      old_tests: this.oldTests,
-      commits: commits.flatMap((commit) => commit || []),
-      files: [...this.files.values()],
-      checks,
-      tests,
-    };
+    // HEAD counts even if the fixer only moved it back.
+    const made = ended_on && ended_on !== head ? [ended_on, ...commitsSince(repository, head)] : [];
+    const commits = [...new Set([...this.commits, ...made])];
+    return { ended_on, old_tests: this.oldTests, commits, files: [...this.files.values()], checks, tests };
   }
 }

@@ -1,5 +1,7 @@
 // The files that neither a fixer nor a check may change.
+
 import { resolve } from "node:path";
+import { includedBy } from "@evidence/core/internal";
 import {
   contentOf,
   isInside,
@@ -43,18 +45,11 @@ export async function protectedFiles(
   const filesUnder = (entries: readonly Protection[], isOurs: Tree["isOurs"]) =>
     entries.flatMap(({ files }) => matchFiles(files, { cwd, isOurs })).map(({ absolute }) => absolute);
   const named = filesUnder([entryOfInputs(inputs)], () => false);
-  const whole = filesUnder(
-    protect.filter(({ keys }) => !keys),
-    isOutput,
-  );
-  const partial = filesUnder(
-    protect.filter(({ keys }) => keys),
-    isOutput,
-  );
-  return {
-    all: await snapshotOf([...named, ...whole, ...partial]),
-    contents: new Map(partial.map((path) => [path, contentOf(path)])),
-  };
+  const withKeys = protect.filter(({ keys }) => keys);
+  const contents = new Map(filesUnder(withKeys, isOutput).map((path) => [path, contentOf(path)]));
+  const withoutKeys = protect.filter(({ keys }) => !keys);
+  const whole = filesUnder(withoutKeys, isOutput);
+  return { all: await snapshotOf([...named, ...whole, ...contents.keys()]), contents };
 }
 
 /** A file, by its absolute path, whose bytes are not as they were. */
@@ -76,11 +71,8 @@ export async function breaches(changes: readonly FileChange[], protect: readonly
     // What no entry matches is a folder that cannot be listed, and so may hide a match.
     if (matching.length === 0 || binding.some(({ keys }) => !keys)) found.set(path, []);
     else if (binding.length > 0) {
-      const keys = await differingKeys(
-        path,
-        versions(),
-        binding.flatMap(({ keys = [] }) => keys),
-      );
+      const guarded = binding.flatMap(({ keys = [] }) => keys);
+      const keys = await differingKeys(path, versions(), guarded);
       if (keys.length > 0) found.set(path, keys);
     }
   }
@@ -112,11 +104,11 @@ export function withoutByProducts(paths: readonly string[], { inputs, protect }:
   const files = paths.filter((path) => !/[\\/]__pycache__[\\/]/.test(path));
   const top = files.length > 0 ? repository.top() : undefined;
   if (top === undefined) return files;
-  const patterns = [...inputs, ...protect.flatMap(({ files }) => files).filter((glob) => !glob.startsWith("!"))];
+  const patterns = [...inputs, ...includedBy(protect.flatMap(({ files }) => files))];
   const roots = patterns.map((pattern) => parseGlob(pattern, repository.cwd).root);
   const asked = [...files, ...roots].filter((path) => path !== top && isInside(path, top));
-  const input = asked.map((path) => `./${pathFrom(top, path)}\0`).join("");
-  const answer = repository.at(top).text(["check-ignore", "-z", "--stdin"], input) ?? "";
+  const input = asked.map((path) => `./${pathFrom(top, path)}`);
+  const answer = repository.atTop().text(["check-ignore", "-z", "--stdin"], input) ?? "";
   const ignored = new Set(answer.split("\0").flatMap((path) => (path ? resolve(top, path) : [])));
   const meant = roots.filter((root) => ignored.has(root));
   return files.filter((path) => !ignored.has(path) || meant.some((root) => isInside(path, root)));

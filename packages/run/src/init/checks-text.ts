@@ -1,4 +1,5 @@
 // The checks file that `evidence init` writes.
+
 import { posix } from "node:path";
 import { pathFrom, type Repository, selector } from "@evidence/host";
 import type { Project } from "../toolchains/project";
@@ -6,22 +7,9 @@ import type { Protected } from "../toolchains/toolchain";
 import type { Component } from "./components";
 import type { Draft, Drafted } from "./draft";
 import { needsOf } from "./needs";
-import { literal } from "./packages";
+import { asGlob } from "./packages";
+import { protectionOf } from "./protect";
 import { EMPTY_LIST, type Value, yamlLines } from "./yaml";
-
-/** From the repository's top: what starts the gate, and who may let a change in. */
-const GUARDS: Protected[] = [
-  "{.github/workflows,.gitlab}/evidence*.yml",
-  { files: ".gitlab-ci.yml", keys: ["evidence"] },
-  "{,.github/,.gitlab/,docs/}CODEOWNERS",
-];
-
-/** Where coding agents are given their hooks. */
-export const HOOKS: Protected[] = [
-  { files: ".claude/settings.json", keys: ["hooks", "disableAllHooks"] },
-  ".cursor/hooks.json",
-  ".codex/hooks.json",
-];
 
 /** For a runner that can run only some tests. */
 const [RETRY, REPEAT_NEW] = [2, 5];
@@ -29,8 +17,8 @@ const [RETRY, REPEAT_NEW] = [2, 5];
 /** More reports than this in one folder are shards, which a glob will go on matching. */
 const MOST_NAMED = 3;
 
-/** The keys that tie a check to the others, and to its component. */
-type Ties = (check: Drafted) => { component: string | undefined; needs: string[] };
+/** The keys that link a check to the others, and to its component. */
+type Links = (check: Drafted) => { component: string | undefined; needs: string[] };
 
 /** @param more what else to protect. @param mutates whether the policy has gates on mutants. */
 export function checksText(
@@ -46,39 +34,35 @@ export function checksText(
   const names = new Map<unknown, string>(
     components.flatMap(({ name, packages }) => packages.map((one) => [one, name])),
   );
-  const ties: Ties = (check) => ({ component: names.get(check.package), needs: needs.get(check) ?? [] });
-  const top = repository.top();
+  const links: Links = (check) => ({ component: names.get(check.package), needs: needs.get(check) ?? [] });
+  const hasGit = repository.top() !== undefined;
   const commands = checks.map((check) => {
     const { id, role, run, reports, coverage, tool } = check;
     return {
       id,
-      component: ties(check).component,
+      component: links(check).component,
       run,
       reports: globsOf([reports, coverage ?? []].flat()),
       failure_codes: tool?.failureCodes?.length === 0 ? EMPTY_LIST : tool?.failureCodes,
       retry: tool?.only && RETRY,
-      repeat_new: top === undefined ? undefined : tool?.only && REPEAT_NEW,
+      repeat_new: hasGit ? tool?.only && REPEAT_NEW : undefined,
       old_failure: role === "check" && reports.length === 0 ? "review" : undefined,
-      needs: ties(check).needs,
+      needs: links(check).needs,
     };
   });
+  const onChange = () => [
+    ...oldTests(draft, project, links),
+    ...changeChecks(draft, project),
+    ...(mutates ? mutateChecks(draft, links) : []),
+  ];
   const sections: Record<string, Value>[] = [
     {
       "#": "`evidence run` makes these checks, seals what happened and judges it.",
-      checks: [
-        ...commands,
-        ...(top === undefined
-          ? []
-          : [
-              ...oldTests(draft, project, ties),
-              ...changeChecks(draft, project),
-              ...(mutates ? mutateChecks(draft, ties) : []),
-            ]),
-      ],
+      checks: [...commands, ...(hasGit ? onChange() : [])],
     },
     {
       "#": "A change to one of these needs review, and a fixer may not make it.",
-      protect: merged([...protectedBy(draft, project, pathFrom(project.cwd, top ?? project.cwd)), ...more]),
+      protect: protectionOf(draft, project, pathFrom(project.cwd, repository.atTop().cwd), more),
     },
   ];
   const install = toolchains.flatMap(({ install }) => install?.(project) ?? []).join(" && ");
@@ -87,7 +71,7 @@ export function checksText(
 }
 
 /** A browser's tests are too slow to run for each mutant, and may reach a server that runs the work tree. */
-const mutateChecks = ({ checks }: Draft, ties: Ties): Value[] =>
+const mutateChecks = ({ checks }: Draft, links: Links): Value[] =>
   checks
     .filter(({ role, tool }) => role === "test" && tool?.id !== "playwright")
     .map((check, index) => ({
@@ -96,12 +80,12 @@ const mutateChecks = ({ checks }: Draft, ties: Ties): Value[] =>
           ? "Makes the changed lines wrong, to see whether a test notices. If it cannot, it only warns."
           : undefined,
       id: `mutants-${check.id}`.replace(/^mutants-test\b/, "mutants"),
-      component: ties(check).component,
+      component: links(check).component,
       mutate: { check: check.id },
       severity: "warning",
     }));
 
-function oldTests({ toolchains, checks }: Draft, project: Project, ties: Ties): Value[] {
+function oldTests({ toolchains, checks }: Draft, project: Project, links: Links): Value[] {
   const written = checks.flatMap((check) => {
     if (check.role !== "test") return [];
     const { package: one } = check;
@@ -110,8 +94,8 @@ function oldTests({ toolchains, checks }: Draft, project: Project, ties: Ties): 
     const used = withTests.filter((glob) => project.at(one?.folder ?? ".").matches(glob));
     const id = `old-${check.id.replace(/^test\b/, "tests")}`;
     const { run, reports } = check.plain?.(id) ?? { run: check.run, reports: [] };
-    const globs = (reports.length > 0 ? withTests : used).map((glob) => posix.join(literal(one?.folder ?? "."), glob));
-    const { component, needs } = ties(check);
+    const globs = (reports.length > 0 ? withTests : used).map((glob) => posix.join(asGlob(one?.folder ?? "."), glob));
+    const { component, needs } = links(check);
     const retry = check.tool?.only && RETRY;
     const old = {
       id,
@@ -156,52 +140,6 @@ function changeChecks({ toolchains }: Draft, project: Project): Value[] {
     ...(project.files().some(selector(code)) ? [testDetection] : []),
     { "#": "In the lines that the change adds.", id: "secrets", scan: "secrets" },
     { id: "personal-data", scan: "pii", allow: tests, severity: "review" },
-  ];
-}
-
-/** @param top the way from the project to its repository's top. */
-function protectedBy({ checks, toolchains }: Draft, project: Project, top: string): Protected[] {
-  // A build that is broken shows in the tests, and a linter that is narrowed in its findings.
-  const decisive = checks.filter(({ role, tool }) => role !== "build" && tool?.kind !== "findings");
-  const scriptsOf = ({ scripts, role, run }: Drafted) =>
-    role === "test"
-      ? scripts.flatMap((name) => [name, `pre${name}`, `post${name}`])
-      : run.includes(" run ")
-        ? scripts.slice(-1)
-        : [];
-  const folders = new Set([".", ...checks.map(({ folder }) => folder)]);
-  return [
-    ...decisive.flatMap((check) =>
-      inEach(check.folder, [{ files: "package.json", keys: scriptsOf(check).map((name) => `scripts.${name}`) }]),
-    ),
-    ...checks.flatMap(({ tool, folder }) => inEach(folder, tool?.protect?.(project.at(folder)))),
-    ...toolchains.flatMap(({ protect }) =>
-      [...folders].flatMap((folder) => inEach(folder, protect?.(project.at(folder)))),
-    ),
-    ...(decisive.some(({ run }) => run.startsWith("make ")) ? project.named("{GNUm,M,m}akefile") : []),
-    ...HOOKS,
-    ...[...GUARDS, ...HOOKS].map((entry) =>
-      typeof entry === "string" ? posix.join(top, entry) : { ...entry, files: posix.join(top, entry.files) },
-    ),
-  ];
-}
-
-/** The files of a package, in each folder beside its own too, so that one entry serves them all. */
-function inEach(folder: string, entries: readonly Protected[] = []): Protected[] {
-  const start = folder.includes("/") ? `${literal(posix.dirname(folder))}/*` : literal(folder);
-  const placed = (glob: string) => (glob.startsWith("**/") ? glob : posix.join(start, glob));
-  return entries.map((entry) => (typeof entry === "string" ? placed(entry) : { ...entry, files: placed(entry.files) }));
-}
-
-/** Each file once, with all its keys. */
-function merged(entries: readonly Protected[]): Value[] {
-  const parts = entries.filter((entry) => typeof entry !== "string");
-  const keysOf = (path: string) => [...new Set(parts.flatMap(({ files, keys }) => (files === path ? keys : [])))];
-  return [
-    ...[...new Set(parts.map(({ files }) => files))]
-      .map((files) => ({ files, keys: keysOf(files) }))
-      .filter(({ keys }) => keys.length > 0),
-    ...new Set(entries.filter((entry) => typeof entry === "string")),
   ];
 }
 

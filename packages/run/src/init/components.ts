@@ -1,9 +1,11 @@
 // The components of a workspace, for its policy.
+
 import { posix } from "node:path";
 import { groupedBy } from "@evidence/core/internal";
 import type { Project } from "../toolchains/project";
 import type { Draft } from "./draft";
-import { freeName, isUnder, literal, type Package, slug } from "./packages";
+import { freeName, slug } from "./names";
+import { asGlob, isUnder, type Package } from "./packages";
 
 export interface Component {
   name: string;
@@ -36,7 +38,7 @@ export function componentsOf({ packages, checks }: Draft): Component[] {
   for (const group of groupedBy(others, (one) => commonFolder(one, others, needed))) {
     const folder = commonFolder(group[0], others, needed);
     if (folder === group[0].folder) add(group[0].label, pathsOf(group, needed, checked), group);
-    else add(slug(folder) || "others", [`${literal(folder)}/**`], group);
+    else add(slug(folder) || "others", [`${asGlob(folder)}/**`], group);
   }
   for (const component of components.slice(0, circles.length)) {
     const used = new Set(component.packages.flatMap(({ uses }) => [...uses]));

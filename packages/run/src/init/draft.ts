@@ -1,13 +1,14 @@
 // The checks that a project's own commands and tools stand for.
+
 import { posix } from "node:path";
-import { REPORTS_FOLDER } from "../output-folder";
+import { REPORTS_FOLDER } from "../own-folder";
 import { LAST_RESORT, TOOLCHAINS } from "../toolchains";
-import { lineOf } from "../toolchains/call";
-import { inFolder } from "../toolchains/folder";
+import { inFolder, lineOf } from "../toolchains/call";
 import type { Project } from "../toolchains/project";
-import type { Known, Step } from "../toolchains/steps";
+import { isRunner, type Known, type Step } from "../toolchains/steps";
 import type { Asked, Script, Tool, Toolchain } from "../toolchains/toolchain";
-import { freeName, type Package, packagesOf, slug } from "./packages";
+import { freeName, slug } from "./names";
+import { type Package, packagesOf } from "./packages";
 import { type Planned, planned, type Split, splitOf } from "./split";
 
 /** A command, and what it writes. */
@@ -123,9 +124,8 @@ export async function draft(project: Project): Promise<Draft> {
 
 /** Of one command of a test script. Undefined if it is not wanted. */
 function roleAmong(step: Step, steps: readonly Step[]): Script["role"] | undefined {
-  const isRunner = ({ known }: Step) => known?.tool.kind === "tests";
   const isOther = ({ known, isCheck, text }: Step) => !known && !isCheck && !AFTER_COVERAGE.test(text);
-  if (step.known) return isRunner(step) ? "test" : "check";
+  if (step.known) return step.known.tool.kind === "tests" ? "test" : "check";
   if (!isOther(step)) return step.isCheck ? "check" : undefined;
   const runner = steps.findLastIndex(steps.some(isRunner) ? isRunner : isOther);
   const at = steps.indexOf(step);

@@ -25,7 +25,7 @@ export interface Starter {
   notes: string[];
 }
 
-interface Wishes {
+interface StarterOptions {
   /** The reports that the project has already. */
   found: readonly FoundReport[];
   /** A policy for pull requests has a gate on the linters' settings. Under any other they are protected. */
@@ -39,7 +39,7 @@ interface Wishes {
 /** Undefined if the project has no command that is known. */
 export async function starterChecks(
   repository: Repository,
-  { found, forPullRequests, withComponents, trial }: Wishes,
+  { found, forPullRequests, withComponents, trial }: StarterOptions,
 ): Promise<Starter | undefined> {
   const project = new Project(repository.cwd, repository.env);
   const drafted = await draft(project);

@@ -1,10 +1,12 @@
 // The packages of a project's workspaces, and which of them each one uses.
+
 import { posix } from "node:path";
-import { groupedBy } from "@evidence/core/internal";
+import { groupedBy, indexedBy } from "@evidence/core/internal";
 import { matcher, selector } from "@evidence/host";
 import { scriptsOf } from "../toolchains/npm";
 import type { Project } from "../toolchains/project";
 import type { Member, Toolchain, Workspace } from "../toolchains/toolchain";
+import { freeName, slug } from "./names";
 
 export interface Package extends Pick<Member, "name" | "folder"> {
   /** For ids. No other package has it. */
@@ -37,7 +39,7 @@ export async function packagesOf(project: Project, toolchains: readonly Toolchai
     });
     for (const member of found.some(({ folder }) => folder !== ".") ? found : []) {
       const { name, folder, isIdle = false } = member;
-      const paths = folder === "." ? pathsOfTop(project, toolchain, workspace) : [`${literal(folder)}/**`];
+      const paths = folder === "." ? pathsOfTop(project, toolchain, workspace) : [`${asGlob(folder)}/**`];
       const blank = { label: "", hasTests: !workspace.testFile, uses: new Set<Package>(), reach: new Set<Package>() };
       members.set({ name, folder, toolchain, workspace, paths, isIdle, ...blank }, member);
     }
@@ -62,7 +64,7 @@ export async function packagesOf(project: Project, toolchains: readonly Toolchai
 }
 
 /** A glob that matches only this path. */
-export const literal = (path: string): string => path.replace(/[\\*?[\]{}|!]/g, "\\$&");
+export const asGlob = (path: string): string => path.replace(/[\\*?[\]{}|!]/g, "\\$&");
 
 export const isUnder = (path: string, folder: string): boolean => folder === "." || path.startsWith(`${folder}/`);
 
@@ -76,7 +78,7 @@ function pathsOfTop(project: Project, { extensions }: Toolchain, { manifest }: W
   const globs = code.flatMap((path) => {
     if (others.some((folder) => isUnder(path, folder))) return [];
     const own = foldersAbove(path).findLast((above) => !others.some((folder) => isUnder(folder, above)));
-    return own ? `${literal(own)}/**` : posix.join(literal(posix.dirname(path)), `*${posix.extname(path)}`);
+    return own ? `${asGlob(own)}/**` : posix.join(asGlob(posix.dirname(path)), `*${posix.extname(path)}`);
   });
   return [...new Set(globs)];
 }
@@ -89,7 +91,7 @@ function foldersAbove(path: string): string[] {
 
 /** Gives the packages of one's own workspace that a name, or a path below a name, stands for. */
 function finder(packages: readonly Package[]) {
-  const byName = new Map([...groupedBy(packages, ({ name }) => name)].map((same) => [same[0].name, same]));
+  const byName = indexedBy(packages, ({ name }) => name);
   return ({ workspace }: Package, name: string): Package[] =>
     [name, ...foldersAbove(name)]
       .map((start) => byName.get(start)?.filter((other) => other.workspace === workspace) ?? [])
@@ -98,7 +100,7 @@ function finder(packages: readonly Package[]) {
 
 /** A package may use another that its manifest does not name: by an import, or by a path. */
 function readFiles(project: Project, packages: readonly Package[], find: ReturnType<typeof finder>): void {
-  const byFolder = new Map([...groupedBy(packages, ({ folder }) => folder)].map((same) => [same[0].folder, same]));
+  const byFolder = indexedBy(packages, ({ folder }) => folder);
   const tops = (byFolder.get(".") ?? []).map((one) => ({ one, has: selector(one.paths) }));
   const ownersOf = (path: string) =>
     [path, ...foldersAbove(path)].map((folder) => folder !== "." && byFolder.get(folder)).find(Boolean) ||
@@ -142,20 +144,6 @@ function reachOf(start: Package, next: (one: Package) => Iterable<Package>): Set
   const reach = new Set([start]);
   for (const one of reach) for (const other of next(one)) reach.add(other);
   return reach;
-}
-
-/** Lower-case words with hyphens between them. */
-export const slug = (text: string): string =>
-  text
-    .toLowerCase()
-    .replace(/[^a-z0-9]+/g, "-")
-    .slice(0, 40)
-    .replace(/^-|-$/g, "");
-
-export function freeName(name: string, isTaken: (name: string) => boolean): string {
-  let free = name;
-  for (let number = 2; isTaken(free); number++) free = `${name}-${number}`;
-  return free;
 }
 
 /** By its folder's name, or its whole path if another's folder has that name too. */

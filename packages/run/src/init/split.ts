@@ -6,7 +6,7 @@ import { runLine } from "../toolchains/node";
 import { scriptsOf } from "../toolchains/npm";
 import { npmWorkspace } from "../toolchains/npm-workspace";
 import type { Project } from "../toolchains/project";
-import { type Step, stepReader } from "../toolchains/steps";
+import { isRunner, type Step, stepReader } from "../toolchains/steps";
 import type { Script, Toolchain } from "../toolchains/toolchain";
 import { isTestFile, isUnder, type Package } from "./packages";
 
@@ -67,7 +67,6 @@ function toolsScripts(one: Package, project: Project, packages: readonly Package
   return [...(toolchain.scripts?.(own) ?? []), ...usual];
 }
 
-const isRunner = ({ known }: Step) => known?.tool.kind === "tests";
 const isTest = ({ role }: Script) => role === "test";
 
 /** With a runner that is a dependency, if no script runs the tests. */
@@ -79,16 +78,16 @@ function nodeScripts(project: Project, toolchain: Toolchain, hasTests: boolean):
 async function splitScripts(project: Project, toolchain: Toolchain, packages: Package[], all: readonly Package[]) {
   const top = await planned(nodeScripts(project, toolchain, true), project);
   // What the top does itself, it does for every package.
-  const whole = top.filter(({ steps }) => !steps.some(({ handsOn }) => handsOn));
-  const handing = top.flatMap(({ steps }) => steps.filter(({ handsOn }) => handsOn));
-  const words = new Set(handing.flatMap(({ text }) => text.split(/[\s,="']/)));
+  const whole = top.filter(({ steps }) => !steps.some(({ delegates }) => delegates));
+  const delegating = top.flatMap(({ steps }) => steps.filter(({ delegates }) => delegates));
+  const words = new Set(delegating.flatMap(({ text }) => text.split(/[\s,="']/)));
   const named = [...words].filter((word) => /^(build|test|lint|check|type)/.test(word));
   const isOfTop = (name: string) => !all.some(({ folder }) => scriptsOf(project.at(folder)).has(name));
   top.push(...(await planned(scriptsNamed(named.filter(isOfTop), project, top), project)));
 
   // A browser's tests are the top's own.
   const direct = whole.filter((script) => isTest(script) && !script.steps.every(isBrowser));
-  const runners = direct.flatMap(({ steps }) => steps.filter((step) => isRunner(step) && !isBrowser(step)));
+  const runners: Step[] = direct.flatMap(({ steps }) => steps.filter((step) => isRunner(step) && !isBrowser(step)));
   if (direct.length > 0 && !runsOnlyPackages(runners, project, toolchain, all)) return undefined;
 
   const parts: Planned[] = [];
@@ -108,7 +107,7 @@ async function splitScripts(project: Project, toolchain: Toolchain, packages: Pa
     if (holdsOthers || !runners.every(takesFolder)) return undefined;
     parts.push(narrowed(runners, one));
   }
-  const replaces = (step: Step) => step.handsOn || runners.includes(step);
+  const replaces = (step: Step) => step.delegates || runners.includes(step);
   return parts.some(isTest) ? { top, parts, replaces } : undefined;
 }
 

@@ -1,11 +1,12 @@
 // Runs the drafted checks once, and keeps those that work.
+
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { firstFew, isFailing } from "@evidence/core/internal";
 import { type Duration, type Repository, withScratch } from "@evidence/host";
 import { findReports, reportReader } from "@evidence/import";
-import type { CommandContext, Outcome } from "../check";
-import { makeOwnFolder } from "../output-folder";
+import { type CommandContext, type Outcome, testsIn } from "../check";
+import { makeOwnFolder } from "../own-folder";
 import { runCommand } from "../run-command";
 import type { Project } from "../toolchains/project";
 import type { Command, Draft, Drafted } from "./draft";
@@ -28,7 +29,7 @@ export async function tried(draft: Draft, project: Project, trial: Trial): Promi
   try {
     for (const drafted of draft.checks) {
       const own = watchTree(trial.repository);
-      const { check, outcome, note } = await fitted(drafted, project, trial);
+      const { check, outcome, note } = await runOnce(drafted, project, trial);
       const edited = own.changed().filter((path) => !check.reports.includes(path));
       const fault = faultOf(check, outcome, edited);
       if (fault) {
@@ -46,7 +47,7 @@ export async function tried(draft: Draft, project: Project, trial: Trial): Promi
 }
 
 /** Runs it, and gives it the reports that it turns out to write. */
-async function fitted(check: Drafted, { cwd, env }: Project, { timeout, signal, say, mask }: Trial) {
+async function runOnce(check: Drafted, { cwd, env }: Project, { timeout, signal, say, mask }: Trial) {
   const attempt = ({ run, reports, coverage }: Command) =>
     withScratch((scratch) => {
       say(`Trying ${check.id}: ${mask(run)}`);
@@ -74,7 +75,8 @@ function faultOf({ role, tool, reports, isForTests }: Drafted, outcome: Outcome,
 }
 
 function warningsOn({ id, role, tool }: Drafted, outcome: Outcome, edited: string[]): string[] {
-  const isUnexplained = outcome.outcome !== "pass" && role === "test" && tool && failuresIn(outcome) === 0;
+  const isUnexplained =
+    outcome.outcome !== "pass" && role === "test" && tool && !testsIn(outcome.written?.reports).some(isFailing);
   return [
     ...(edited.length > 0
       ? [`\`${id}\` changes ${firstFew(edited)}. Have git ignore that, or each run leaves it behind.`]
@@ -83,16 +85,16 @@ function warningsOn({ id, role, tool }: Drafted, outcome: Outcome, edited: strin
   ];
 }
 
-const failuresIn = ({ written }: Outcome): number =>
-  written?.reports.flatMap(({ report }) => report.tests.filter(isFailing)).length ?? 0;
-
 /** With the line of its output that is likeliest to say why. */
 function whyOf({ reason = "", output_tail = "" }: Outcome): string {
   const lines = output_tail
     .split("\n")
     .filter((line) => /\w/.test(line) && !/^(npm|>|\s*ELIFECYCLE|\[WARNING)/.test(line));
-  const telling = lines.find((line) => /error|not found|no module|cannot|missing/i.test(line)) ?? lines.at(-1);
-  return `${reason.replace(/, and did not write .*/, (text) => (output_tail && /exited with [1-9]/.test(reason) ? "" : text))}${telling ? ` (${telling.trim().slice(0, 160)})` : ""}.`;
+  const cause = lines.find((line) => /error|not found|no module|cannot|missing/i.test(line)) ?? lines.at(-1);
+  // Its own output then says more than the list of missing reports.
+  const hasSaidWhy = output_tail && /exited with [1-9]/.test(reason);
+  const ending = hasSaidWhy ? reason.replace(/, and did not write .*/, "") : reason;
+  return `${ending}${cause ? ` (${cause.trim().slice(0, 160)})` : ""}.`;
 }
 
 /** Those that a runner which we do not know writes by itself. */

@@ -1,12 +1,14 @@
 // The commands that run a check's tests against a mutant.
+
 import { resolve } from "node:path";
 import { type Env, pathFrom, type Tree } from "@evidence/host";
 import { type Check, commandsFor, reportsOf } from "../check";
 import { TOOLCHAINS } from "../toolchains";
 import { lineOf } from "../toolchains/call";
-import { type Runner, readCommandLine, runsTests } from "../toolchains/command-line";
+import { type Runner, readCommandLine } from "../toolchains/command-line";
 import { envOfScript, isPlugAndPlay, withoutExec } from "../toolchains/npm";
 import { Project } from "../toolchains/project";
+import { isRunner } from "../toolchains/steps";
 
 export interface TestCommand {
   line: string;
@@ -24,7 +26,7 @@ export interface TestCommands {
 export async function extensionsTestedBy({ command = "" }: Check, { cwd, env }: Tree): Promise<string[] | undefined> {
   const { steps } = await readCommandLine(command, new Project(cwd, env));
   const used = TOOLCHAINS.filter(({ tools }) =>
-    steps.some((step) => runsTests(step) && tools.some((tool) => tool === step.known?.tool)),
+    steps.some((step) => isRunner(step) && tools.some((tool) => tool === step.known?.tool)),
   );
   return used.length > 0 ? used.flatMap(({ extensions }) => extensions) : undefined;
 }
@@ -45,7 +47,7 @@ export async function testCommands(
   }
 
   const script = await readCommandLine(command, top);
-  const runner = script.steps.find(runsTests);
+  const runner = script.steps.find(isRunner);
   if (!runner) return { builds, quick: () => ({ line: command, env }) };
   // A package manager takes longer to start than many tests take to run.
   const isDirect = runner.project.has("package.json") && !isPlugAndPlay(runner.project);

@@ -1,10 +1,10 @@
 // A scratch copy in which tests run while some files are wrong.
 import { mkdirSync, readFileSync, realpathSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { isFailing, isRunError, UsageError } from "@evidence/core/internal";
+import { isFailing, isRunError, UsageError, unpaired } from "@evidence/core/internal";
 import { type Copy, isInside } from "@evidence/host";
 import { missesThreshold, reportReader } from "@evidence/import";
-import { type Check, type CheckContext, type Outcome, reportsOf, type Written } from "../check";
+import { type Check, type CheckContext, failedBuild, type Outcome, reportsOf, testsIn, type Written } from "../check";
 import { runCommand } from "../run-command";
 import type { TestCommand } from "./commands";
 
@@ -46,7 +46,7 @@ export function ownCaches({ cwd }: Copy, scratch: string) {
 
 export class TestedCopy {
   /** The builds must be made, from the right files, before the next run. */
-  private isStale = false;
+  private mustBuild = false;
   private hasBuilds = false;
 
   /** @param known the tests that fail with no mutant. */
@@ -58,21 +58,21 @@ export class TestedCopy {
 
   /** Until this is called, the copy has none. */
   requireBuilds(): void {
-    this.isStale ||= !this.hasBuilds;
+    this.mustBuild ||= !this.hasBuilds;
     this.hasBuilds = true;
   }
 
   /** With `rebuilds`, the builds see the wrong files too. */
   async run(command: TestCommand, wrong: Contents, limitMs: number, rebuilds = false): Promise<TestRun> {
-    if (this.isStale && !rebuilds) {
+    if (this.mustBuild && !rebuilds) {
       const failure = await this.build();
       if (failure) return failure;
-      this.isStale = false;
+      this.mustBuild = false;
     }
     const right = new Map([...wrong.keys()].map((path) => [path, readFileSync(this.placeOf(path))]));
     this.write(wrong);
     try {
-      this.isStale ||= rebuilds;
+      this.mustBuild ||= rebuilds;
       return (rebuilds && (await this.build())) || (await this.test(command, limitMs));
     } finally {
       this.write(right);
@@ -102,18 +102,8 @@ export class TestedCopy {
   }
 
   private async build(): Promise<TestRun | undefined> {
-    for (const build of this.setting.builds) {
-      const { outcome, reason, output, output_tail } = await build.run(build, this.quietly());
-      if (outcome !== "pass")
-        return {
-          result: "did not compile",
-          reason: `\`${build.id}\` did not pass: ${reason}`,
-          output,
-          output_tail,
-          ms: 0,
-        };
-    }
-    return undefined;
+    const failed = await failedBuild(this.setting.builds, this.quietly());
+    return failed && { ...failed, result: "did not compile", ms: 0 };
   }
 
   private async test({ line, env }: TestCommand, limitMs: number): Promise<TestRun> {
@@ -130,9 +120,8 @@ export class TestedCopy {
 
     // Maven and Gradle are told to exit with 0 whatever fails, so the reports are always asked.
     const failures = failuresIn(written, this.tree.cwd);
-    const excuses = [...known];
-    const [first] = failures.filter((name) => !excuses.includes(name) || !excuses.splice(excuses.indexOf(name), 1));
-    const all = written?.reports.flatMap(({ report }) => report.tests) ?? [];
+    const [first] = unpaired(failures, known);
+    const all = testsIn(written?.reports);
     const isExplained =
       exit_code !== undefined && (failures.length > 0 || (all.length > 0 && missesThreshold(String(output))));
     if (first === undefined && (exit_code === 0 || isExplained)) return { ...ran, result: "passed" };

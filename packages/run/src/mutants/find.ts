@@ -10,7 +10,7 @@ import {
   getOrAdd,
   type SourceCoverage,
 } from "@evidence/core/internal";
-import { CommitFiles, markedApart, pathFrom, rootOf, textAt } from "@evidence/host";
+import { CommitFiles, markedApart, onDisk, pathFrom, rootOf, textAt } from "@evidence/host";
 import { fileOf, importReports } from "@evidence/import";
 import {
   calledOn,
@@ -29,7 +29,7 @@ import type { Check, CheckContext, FinishedCheck } from "../check";
 import { extensionsTestedBy } from "./commands";
 
 export interface SourceFile {
-  /** From the working directory. */
+  /** From the working directory, spelled as on the disk. */
   path: string;
   text: string;
   /** One that gives the same bytes back. */
@@ -62,13 +62,14 @@ export async function findMutants(change: Change, tests: Check, ran: FinishedChe
     const isTested = coverage?.has(path) ?? extensions?.includes(posix.extname(path).slice(1)) ?? true;
     const hasRun = coverage?.get(path)?.lines.covered !== 0;
     if (!isTested || (!hasRun && called.size === 0)) continue;
-    const stats = lstatSync(resolve(context.cwd, path), { throwIfNoEntry: false });
+    const place = String(onDisk(resolve(context.cwd, path)));
+    const stats = lstatSync(place, { throwIfNoEntry: false });
     if (!stats?.isFile()) continue;
     if (stats.size > MAX_PARSED_LENGTH) {
       found.generated.push(path);
       continue;
     }
-    const file = readSource(path, context.cwd);
+    const file = readSource(place, context.cwd);
     const wanted = {
       isChanged: (first: number, last: number) => addsAnyOf(edits, first, last),
       ran: linesRun(coverage?.get(path)),
@@ -107,19 +108,18 @@ async function ownCode(files: readonly ChangedFile[], change: Change, { cwd, rep
   return written.filter((file) => !tooling.includes(file));
 }
 
-function readSource(path: string, cwd: string): SourceFile {
-  const bytes = readFileSync(resolve(cwd, path));
+function readSource(place: string, cwd: string): SourceFile {
+  const bytes = readFileSync(place);
   const encoding = isUtf8(bytes) ? "utf8" : "latin1";
-  return { path, text: bytes.toString(encoding), encoding };
+  return { path: pathFrom(cwd, place), text: bytes.toString(encoding), encoding };
 }
 
 /** The files that the check measured, by their paths from the working directory. Undefined if it measures none. */
 async function coverageOf({ written }: FinishedCheck, { sourceOptions, cwd, env }: CheckContext) {
   const reports = new Set(written?.reports.filter(({ format }) => format.kind === "coverage").map(fileOf));
   if (reports.size === 0) return undefined;
-  const { coverage } = await (
-    await importReports([...reports], { ...sourceOptions, env, mayBeOneShard: true })
-  ).facts();
+  const imported = await importReports([...reports], { ...sourceOptions, env, mayBeOneShard: true });
+  const { coverage } = await imported.facts();
   const placed = coverage.state === "read" ? coverage.value.filter(({ not_found }) => !not_found) : [];
   const root = rootOf(sourceOptions);
   const entries = placed.map((source) => [pathFrom(cwd, resolve(root, source.path)), source] as const);

@@ -50,7 +50,9 @@ export function waysIn(copy: TestedCopy, { builds, quick }: TestCommands, { test
     // A first run may compile all that the project depends on, and would let a mutant hang for as long.
     const isCold = run.result === "passed" && run.ms > HANG_FACTOR * usualMs + HANG_GRACE_MS;
     const touched = () =>
-      new Map(files.map((path) => [path, Buffer.from([...readFileSync(resolve(copy.tree.cwd, path)), 10])]));
+      new Map(
+        files.map((path) => [path, Buffer.concat([readFileSync(resolve(copy.tree.cwd, path)), Buffer.from("\n")])]),
+      );
     const { ms } = isCold ? await copy.run(command, touched(), tests.timeout.ms) : run;
     return { ...run, limitMs: Math.min(HANG_FACTOR * ms + HANG_GRACE_MS, tests.timeout.ms) };
   }

@@ -12,7 +12,7 @@ import {
   tryJson,
 } from "@evidence/core/internal";
 import { writeFileAtomic } from "@evidence/core/node/internal";
-import { isFile } from "@evidence/host";
+import { isFile, onDisk } from "@evidence/host";
 import { type Check, type CheckContext, commandsFor, type FinishedCheck } from "../check";
 import { MAX_KEPT_MUTANTS } from "../limits";
 import { failuresIn } from "./copy";
@@ -44,7 +44,8 @@ export class EarlierResults {
     const commands = commandsFor([tests.id], checks).map(({ command }) => command);
     // What the change leaves alone is as at the base.
     const changed = (folder ? files : []).map(({ path, old_path }) => {
-      const bytes = isFile(resolve(cwd, path)) ? readFileSync(resolve(cwd, path)) : Buffer.of();
+      const place = String(onDisk(resolve(cwd, path)));
+      const bytes = isFile(place) ? readFileSync(place) : Buffer.of();
       const isCode = isSource(path) && !HOLDS_TESTS.test(bytes.toString("latin1")) && !String(commands).includes(path);
       return { state: [path, old_path ?? "", hash("sha256", bytes)], isCode, isRead: !NO_TEST_READS.test(path) };
     });

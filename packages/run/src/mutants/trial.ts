@@ -2,7 +2,7 @@
 import { lstatSync } from "node:fs";
 import { resolve } from "node:path";
 import { firstFew, getOrAdd, plural } from "@evidence/core/internal";
-import { copyTree, withScratch } from "@evidence/host";
+import { type Copy, withCopy } from "@evidence/host";
 import { languageOf } from "@evidence/source";
 import type { Check, CheckContext, FinishedCheck, Outcome } from "../check";
 import { Project } from "../toolchains/project";
@@ -46,13 +46,7 @@ export async function tryMutants(
   const unseen = new Set<string>();
   let deadline: number | undefined;
 
-  async function work(scratch: string): Promise<void> {
-    const copy = copyTree(context, scratch, {
-      commit: context.base(),
-      isOld: () => false,
-      differing: files,
-      link: plan.link,
-    });
+  async function work(copy: Copy, scratch: string): Promise<void> {
     const tree = { ...copy, env: { ...copy.env, ...ownCaches(copy, scratch) } };
     const known = failuresIn(ran.written, context.cwd);
     const commands = await testCommands(tests, context.checks, tree, known.length === 0);
@@ -73,7 +67,8 @@ export async function tryMutants(
     waiting.length = 0;
     return { error };
   };
-  const ended = await Promise.all(Array.from({ length: jobs }, () => withScratch(work).catch(stop)));
+  const options = { commit: context.base(), isOld: () => false, differing: files, link: plan.link };
+  const ended = await Promise.all(Array.from({ length: jobs }, () => withCopy(context, options, work).catch(stop)));
   context.signal.throwIfAborted();
   const failure = ended.find(Boolean);
   if (failure) {

@@ -1,4 +1,6 @@
 // Telling a change of a test file's imports from a change of its tests.
+import { unpaired } from "@evidence/core/internal";
+import { importSpans, importsOf, withSyntax } from "@evidence/source";
 
 export interface ImportsApart {
   /** Whether nothing else differs, but for blank lines. Comments count, as Go's examples keep what they expect in one. */
@@ -15,8 +17,8 @@ export async function compareImports(path: string, before: string, after: string
   const [old, now] = [await split(path, before), await split(path, after)];
   if (!old || !now) return undefined;
   // A module that has moved is also named in a `require` inside a test, and in a mock.
-  const [gone, come] = [without(old.modules, now.modules), without(now.modules, old.modules)];
-  const moved = new Map(gone.length === come.length ? gone.map((module, index) => [module, come[index]]) : []);
+  const [gone, added] = [unpaired(old.modules, now.modules), unpaired(now.modules, old.modules)];
+  const moved = new Map(gone.length === added.length ? gone.map((module, index) => [module, added[index]]) : []);
   const [head = "", ...rest] = old.parts.map((part) =>
     part.replace(/(?<=["'`])[^"'`\s]+(?=["'`])/g, (text) => moved.get(text) ?? text),
   );
@@ -29,18 +31,17 @@ export async function compareImports(path: string, before: string, after: string
 }
 
 /** `parts` are what lies around the import statements. */
-async function split(path: string, text: string) {
-  const { importSpans, importsOf, withSyntax } = await import("@evidence/source");
-  const spans = await importSpans(path, text);
-  if (!spans) return undefined;
-  return {
-    imports: spans.map(({ start, end }) => text.slice(start, end)).join("\n"),
-    parts: [0, ...spans.map(({ end }) => end)].map((end, index) => text.slice(end, spans[index]?.start)),
-    modules: [...new Set((await withSyntax(path, text, importsOf))?.map(({ module }) => module))],
-  };
+function split(path: string, text: string) {
+  return withSyntax(path, text, (syntax) => {
+    const spans = importSpans(syntax);
+    if (!spans) return undefined;
+    return {
+      imports: spans.map(({ start, end }) => text.slice(start, end)).join("\n"),
+      parts: [0, ...spans.map(({ end }) => end)].map((end, index) => text.slice(end, spans[index]?.start)),
+      modules: [...new Set(importsOf(syntax).map(({ module }) => module))],
+    };
+  });
 }
-
-const without = (some: string[], others: string[]) => some.filter((one) => !others.includes(one));
 
 const bodyOf = (parts: string[]) =>
   parts

@@ -1,3 +1,4 @@
+import { inlineTestsOf } from "@evidence/source";
 import { compareImports } from "./imports";
 
 /**
@@ -5,7 +6,6 @@ import { compareImports } from "./imports";
  * was rewritten. A module of tests that left the file is not put back, since its code may have left with it.
  */
 export async function withOldInlineTests(path: string, before: string, after: string) {
-  const { inlineTestsOf } = await import("@evidence/source");
   const [had, has] = [await inlineTestsOf(path, before), await inlineTestsOf(path, after)];
   let [text, adapted] = [after, after];
   // From the end, so that the other spans keep their places.

@@ -2,8 +2,8 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { plural } from "@evidence/core/internal";
-import { copyTree, withScratch } from "@evidence/host";
-import { type Check, type CheckContext, commandsFor, type Outcome, reportsOf, type Task } from "../check";
+import { withCopy } from "@evidence/host";
+import { type Check, type CheckContext, commandsFor, failedBuild, type Outcome, reportsOf, type Task } from "../check";
 import type { Rewrites } from "./rewrites";
 
 export interface OldTests extends Pick<Rewrites, "rewritten" | "added"> {
@@ -18,8 +18,7 @@ export function runOldTests(old: OldTests, check: Check, outer: CheckContext): P
   const { rewritten, added, task, ...options } = old;
   const differing = [...rewritten.flatMap(({ path, text }) => (text === undefined ? path : [])), ...added];
   const asOld = new Set(differing);
-  return withScratch(async (scratch) => {
-    const copy = copyTree(outer, scratch, { ...options, isOld: (path) => asOld.has(path), differing });
+  return withCopy(outer, { ...options, isOld: (path) => asOld.has(path), differing }, async (copy) => {
     const context = { ...outer, ...copy };
     for (const { path, text } of rewritten) if (text !== undefined) replaceFile(resolve(copy.cwd, path), text);
     if (!task.reports?.length) return task.run(check, context);
@@ -55,26 +54,21 @@ async function testByTest(
   context: CheckContext,
 ): Promise<Outcome & { hasRunError?: boolean }> {
   // The copy has no build, and the old tests may be a part of it.
-  for (const build of commandsFor(check.needs, context.checks).filter((needed) => reportsOf(needed).length === 0)) {
-    const { outcome, reason, output, output_tail } = await build.run({ ...build, id: check.id }, context);
-    if (outcome !== "pass")
-      return { outcome, reason: `\`${build.id}\` did not pass: ${reason}`, output, output_tail, hasRunError: true };
-  }
+  const builds = commandsFor(check.needs, context.checks).filter((needed) => reportsOf(needed).length === 0);
+  const failed = await failedBuild(builds, context, check.id);
+  if (failed) return { ...failed, hasRunError: true };
   const ran = await task.run(check, context);
   const { outcome, reason, exit_code, output, output_tail } = ran;
+  const ending = { outcome, reason, exit_code, output, output_tail };
   const found = outcome === "inconclusive" ? undefined : await context.newFailures(check, ran, context);
-  if (!found) return { outcome, reason, exit_code, output, output_tail, hasRunError: outcome !== "pass" };
-  const { offenders, offender_count, hasRunError, isExplained } = found;
-  if (offender_count > 0)
+  if (!found) return { ...ending, hasRunError: outcome !== "pass" };
+  const { isExplained, ...failures } = found;
+  if (failures.offender_count > 0)
     return {
       outcome: "fail",
-      reason: plural(offender_count, "test fails", "tests fail"),
+      reason: plural(failures.offender_count, "test fails", "tests fail"),
       output,
-      offenders,
-      offender_count,
-      hasRunError,
+      ...failures,
     };
-  return outcome === "pass" || isExplained
-    ? { outcome: "pass", output }
-    : { outcome, reason, exit_code, output, output_tail };
+  return outcome === "pass" || isExplained ? { outcome: "pass", output } : ending;
 }

@@ -1,7 +1,8 @@
 // Runs a check's command again, and keeps each attempt's reports and output.
+
 import { constants, copyFileSync, mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { groupedBy, hasRun, isFailing, isRunError, oneEndsTheOther } from "@evidence/core/internal";
+import { hasRun, indexedBy, isFailing, isRunError, oneEndsTheOther } from "@evidence/core/internal";
 import { type Duration, isInside, KeptOutput, parseGlob, upwardsFrom } from "@evidence/host";
 import {
   fileOf,
@@ -12,8 +13,8 @@ import {
   runsOfTests,
   type TestRuns,
 } from "@evidence/import";
-import type { Check, CommandContext, Written } from "../check";
-import { ATTEMPTS_FOLDER, makeOwnFolder } from "../output-folder";
+import { type Check, type CommandContext, testsIn, type Written } from "../check";
+import { ATTEMPTS_FOLDER, makeOwnFolder } from "../own-folder";
 import { copyReports, overlap } from "../reports";
 import { type Ran, runInDetail, type ShellCommand } from "../run-command";
 
@@ -152,7 +153,7 @@ async function attempt(number: number, command: Command, check: Check, context: 
   const clock = performance.now();
   const ran = await runInDetail(command, check, context);
   const { reports, packs } = ran.written;
-  const tests = reports.flatMap(({ report }) => report.tests.filter(hasRun));
+  const tests = testsIn(reports).filter(hasRun);
   const isFiltered = command.madeFrom !== undefined;
   // A few tests cannot cover what all do, and not every threshold has a flag that lifts it.
   const onlyMissesThreshold =
@@ -165,7 +166,7 @@ async function attempt(number: number, command: Command, check: Check, context: 
 
 /** Those that have the name of one of the wanted tests, and may be in its file: no filter can tell them apart. */
 export function withSameNames(wanted: readonly Named[], all: readonly TestRuns[]): TestRuns[] {
-  const byKey = new Map([...groupedBy(wanted, nameKeyOf)].map((same) => [nameKeyOf(same[0]), same]));
+  const byKey = indexedBy(wanted, nameKeyOf);
   const mayShareFile = (a: unknown, b?: string) => typeof a !== "string" || !b || oneEndsTheOther(a, b);
   return all.filter(([test]) => byKey.get(nameKeyOf(test))?.some(({ file }) => mayShareFile(file, test.file)));
 }

@@ -1,4 +1,5 @@
 // A check's command, for only some of its tests.
+
 import { resolve } from "node:path";
 import { UsageError } from "@evidence/core/internal";
 import { isFile } from "@evidence/host";
@@ -6,9 +7,10 @@ import type { TestRuns } from "@evidence/import";
 import type { CommandContext } from "../check";
 import { MAX_FILTERED_LINE } from "../limits";
 import { TOOLS } from "../toolchains";
-import { type Runner, readCommandLine, runsTests } from "../toolchains/command-line";
+import { type Runner, readCommandLine } from "../toolchains/command-line";
 import { helperIn } from "../toolchains/helper";
 import { Project } from "../toolchains/project";
+import { isRunner } from "../toolchains/steps";
 
 export interface Filter {
   /** Whether the command, which printed this, may have left tests or commands unrun because a test failed. */
@@ -23,7 +25,7 @@ const AS_IN_CHECKS = TOOLS.map((tool) => ({ ...tool, program: tool.programInChec
 
 export async function filterOf(line: string, { cwd, env, scratch }: CommandContext): Promise<Filter> {
   const command = await readCommandLine(line, new Project(cwd, env), AS_IN_CHECKS);
-  const runners = command.steps.filter(runsTests);
+  const runners = command.steps.filter(isRunner);
   const [first] = runners;
   const isAlike = ({ known, project }: Runner) =>
     known.tool === first?.known.tool && project.cwd === first?.project.cwd;

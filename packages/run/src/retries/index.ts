@@ -2,7 +2,7 @@
 import { isFailing, titleOf } from "@evidence/core/internal";
 import { keepsFailing, missesThreshold } from "@evidence/import";
 import type { Check, CheckContext, Outcome } from "../check";
-import { withoutDetail } from "../run-command";
+import { kindsIn, withoutDetail } from "../run-command";
 import { type Attempt, Attempts, type Command, hasFailures } from "./attempts";
 import { filterOf } from "./filter";
 import { repeatNew } from "./repeat-new";
@@ -38,7 +38,7 @@ export async function runWithRetries(
     ...(retried.hasCrashed && { explainable: false }),
     reason: [ending.reason, retried.note, note].filter(Boolean).join("; ") || undefined,
     attempts: attempts.next > 2 ? attempts.next - 1 : undefined,
-    supplied: [...new Set(written.reports.map(({ format }) => format.kind))],
+    supplied: kindsIn(written),
     // Without the time that a baseline took to make.
     duration_ms: attempts.ms,
     output: attempts.output(),

@@ -1,7 +1,7 @@
 // Runs the tests that the change adds several times, so that a flaky one shows before it is merged.
 import { hasRun, isFailing, plural } from "@evidence/core/internal";
 import { keepsFailing, nameKeyOf, type TestRuns } from "@evidence/import";
-import type { Check } from "../check";
+import { type Check, testsIn } from "../check";
 import { LEAST_REPEAT_BUDGET_MS } from "../limits";
 import { reread } from "../reports";
 import { type Attempt, hasFailures, leftOut, withSameNames } from "./attempts";
@@ -75,16 +75,15 @@ export async function repeatNew(
 function endedEarly(one: Attempt, first: Attempt, wanted: readonly TestRuns[]): boolean {
   if (hasFailures(one)) return false;
   const keys = new Set(wanted.map(([test]) => nameKeyOf(test)));
-  const reportedIn = ({ reports }: Attempt) => reports.flatMap(({ report }) => report.tests);
-  const [now, before] = [reportedIn(one), reportedIn(first)];
+  const [now, before] = [testsIn(one.reports), testsIn(first.reports)];
   const isWanted = (test: TestRuns[0]) => keys.has(nameKeyOf(test));
   if (now.filter(isWanted).length >= wanted.length) return false;
   // If the whole command gives as many tests, one only has another name each time.
-  return one.isFiltered || now.filter(isNoFile).length < before.filter(isNoFile).length;
+  return one.isFiltered || now.filter(isRealTest).length < before.filter(isRealTest).length;
 }
 
 /** `node --test` gives a file that reported no test as one that passed. */
-const isNoFile = ({ name = "" }: TestRuns[0]): boolean => !/\.[cm]?[jt]sx?$/.test(name);
+const isRealTest = ({ name = "" }: TestRuns[0]): boolean => !/\.[cm]?[jt]sx?$/.test(name);
 
 /** Every filtered attempt went wrong alike, as it does for a test that needs an earlier one to have run. */
 function mayBeTheFilter(

@@ -1,5 +1,5 @@
 import { withArgs, withoutFlags, withoutOptions } from "./call";
-import { execWords, versionOf } from "./npm";
+import { execLine, versionOf } from "./npm";
 import { isAtLeast } from "./project";
 import type { Tool } from "./toolchain";
 
@@ -17,8 +17,7 @@ export const biome: Tool = {
   },
   program: /biome (check|lint|ci)/,
   failureCodes: [1],
-  usual: (project) =>
-    project.has(...CONFIGS) ? [...execWords(project, "biome"), "biome lint ."].join(" ") : undefined,
+  usual: (project) => (project.has(...CONFIGS) ? execLine(project, "biome lint .") : undefined),
 
   ask(given, { project, folder }) {
     const plain = withoutOptions(withoutFlags(given, ...EDITS), "--reporter", "--reporter-file", "--max-diagnostics");

@@ -3,17 +3,18 @@ import { type Call, hasFlag, programName, withoutFlags, withoutOptions, word } f
 import { execWords, missingPackage, sourceGlob, versionOf } from "./npm";
 import type { Asked, Protected, Request } from "./toolchain";
 
-const METERS = ["c8", "nyc"];
+const COVERAGE_TOOLS = ["c8", "nyc"];
 
-export const METER_SETTINGS: Protected[] = [
+export const COVERAGE_SETTINGS: Protected[] = [
   "**/.{c8,nyc}rc*",
   "**/nyc.config.*",
-  { files: "package.json", keys: METERS },
+  { files: "package.json", keys: COVERAGE_TOOLS },
 ];
 
-export const isMeasured = ({ launcher }: Call): boolean => meterIn(launcher) >= 0;
+export const isMeasured = ({ launcher }: Call): boolean => toolIn(launcher) >= 0;
 
-const meterIn = (launcher: readonly string[]) => launcher.findIndex((word) => METERS.includes(programName(word)));
+const toolIn = (launcher: readonly string[]) =>
+  launcher.findIndex((word) => COVERAGE_TOOLS.includes(programName(word)));
 
 /** Without c8, if its own arguments can be told from the rest. nyc stays, as its settings may load what the tests need. */
 export function unmeasured(call: Call): Call {
@@ -22,17 +23,21 @@ export function unmeasured(call: Call): Call {
   return isPlain ? { ...call, launcher: call.launcher.slice(0, at) } : call;
 }
 
+/** A call with the arguments that follow the launcher's word at `at`, less the thresholds. */
+const ownArguments = (call: Call, at: number) =>
+  withoutFlags({ ...call, args: call.launcher.slice(at + 1) }, "--check-coverage", "--100");
+
 export function withoutThresholds(call: Call): Call {
-  const at = meterIn(call.launcher);
+  const at = toolIn(call.launcher);
   if (at < 0) return call;
-  const rest = withoutFlags({ ...call, args: call.launcher.slice(at + 1) }, "--check-coverage", "--100").args;
+  const rest = ownArguments(call, at).args;
   return { ...call, launcher: [...call.launcher.slice(0, at + 1), "--check-coverage=false", ...rest] };
 }
 
 /** Through the one that the call has, or else one that is installed. */
 export function measured(asked: Asked, { project, folder, coverage, typed }: Request): Asked {
   const { call } = asked;
-  const at = meterIn(call.launcher);
+  const at = toolIn(call.launcher);
   const withLauncher = (launcher: string[]) => ({ ...call, launcher });
   if (typed && at >= 0) {
     const flags = [...(hasFlag(call.launcher, "--reporter", "-r") ? [] : ["--reporter=text"]), "--reporter=lcovonly"];
@@ -44,10 +49,10 @@ export function measured(asked: Asked, { project, folder, coverage, typed }: Req
   }
   // The call's own stays even if no coverage is wanted, as its settings may load what the tests need.
   if (at < 0 && !coverage) return asked;
-  const meter = call.launcher[at] ?? METERS.find((name) => versionOf(project, name));
-  if (!meter) return { ...asked, missing: missingPackage(project, "c8") };
+  const tool = call.launcher[at] ?? COVERAGE_TOOLS.find((name) => versionOf(project, name));
+  if (!tool) return { ...asked, missing: missingPackage(project, "c8") };
 
-  const isC8 = programName(meter) === "c8";
+  const isC8 = programName(tool) === "c8";
   const hasSettings = at >= 0 || project.named(".c8rc*", ".nycrc*").length > 0;
   const source = isC8 && !hasSettings ? sourceGlob(project)?.split("/")[0] : undefined;
   const flags = [
@@ -59,9 +64,9 @@ export function measured(asked: Asked, { project, folder, coverage, typed }: Req
     ...(source ? ["--all", `--src=${source}`] : []),
   ].map(word);
   const rest = withoutOptions(
-    withoutFlags({ ...call, args: call.launcher.slice(at + 1) }, "--check-coverage", "--100"),
+    ownArguments(call, at),
     ...["--reporter", "-r", "--reports-dir", "--report-dir", "-o", "--temp-dir", "--temp-directory"],
   ).args;
-  const launcher = [...(at < 0 ? execWords(project, meter) : call.launcher.slice(0, at)), meter, ...flags, ...rest];
+  const launcher = [...(at < 0 ? execWords(project, tool) : call.launcher.slice(0, at)), tool, ...flags, ...rest];
   return { ...asked, call: withLauncher(launcher), coverage: coverage ? `${folder}/coverage/lcov.info` : undefined };
 }

@@ -24,11 +24,21 @@ export function lineOf({ before, env, launcher, program, args, output }: Call): 
   return [before ? [before, "&&"] : [], ...settings, ...launcher, ...program, ...args, output ?? []].flat().join(" ");
 }
 
+/** For a command that runs in a folder of the project, as a workspace's package's does. */
+export const inFolder = (folder: string, line: string): string =>
+  folder === "." ? line : `cd ${word(folder.replace(/^-/, "./-"))} && ${line}`;
+
 /** Flags go before a `--`, after which they would be taken for files. */
 export function withArgs(call: Call, ...more: string[]): Call {
   const end = call.args.indexOf("--");
   return { ...call, args: call.args.toSpliced(end < 0 ? call.args.length : end, 0, ...more) };
 }
+
+/** For the program that the tool starts in its turn. */
+export const withArgsAfterDashes = (call: Call, ...more: string[]): Call => ({
+  ...call,
+  args: [...call.args, ...(call.args.includes("--") ? [] : ["--"]), ...more],
+});
 
 const isFlag = (arg: string, flags: readonly string[]) => flags.includes(arg.replace(/^["']|=.*/gs, ""));
 

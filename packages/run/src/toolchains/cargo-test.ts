@@ -1,4 +1,4 @@
-import { type Call, hasFlag, lineOf, withArgs, withoutFlags, withoutOptions, word } from "./call";
+import { type Call, hasFlag, lineOf, withArgs, withArgsAfterDashes, withoutFlags, withoutOptions, word } from "./call";
 import { cargoLine, commandsText, hasDocTests, missingForCoverage } from "./cargo-workspace";
 import { literal } from "./filter";
 import { helperFile, keptIn, wholePath } from "./helper";
@@ -78,12 +78,7 @@ export const cargoTest: Tool = {
   only(given, { tests }) {
     const paths = pathsOf(tests);
     const call = withoutOptions(withoutFlags(given, "--exact"), ...THRESHOLDS);
-    return (
-      paths && {
-        ...call,
-        args: [...call.args, ...(call.args.includes("--") ? [] : ["--"]), "--exact", ...paths.map(literal)],
-      }
-    );
+    return paths && withArgsAfterDashes(call, "--exact", ...paths.map(literal));
   },
 
   stopsEarly,

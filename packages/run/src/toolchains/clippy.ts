@@ -1,4 +1,4 @@
-import { withArgs, withoutFlags, withoutOptions } from "./call";
+import { withArgs, withArgsAfterDashes, withoutFlags, withoutOptions } from "./call";
 import { cargoLine, commandsText } from "./cargo-workspace";
 import type { Tool } from "./toolchain";
 
@@ -31,8 +31,7 @@ export const clippy: Tool = {
     const reading = withoutOptions(withoutFlags(given, "--fix", "--allow-dirty", "--allow-staged"), "--message-format");
     const call = withArgs(reading, "--message-format=json");
     // A denied lint would stop the build, and hide the findings of the crates that come after.
-    const args = [...call.args, ...(call.args.includes("--") ? [] : ["--"]), "--cap-lints=warn"];
-    return { call: { ...call, args, output: `> ${report}` }, reports: [report] };
+    return { call: { ...withArgsAfterDashes(call, "--cap-lints=warn"), output: `> ${report}` }, reports: [report] };
   },
 
   settings: () => [...CONFIGS, { files: "Cargo.toml", keys: ["lints", "workspace.lints"] }],

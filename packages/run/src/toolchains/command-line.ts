@@ -1,11 +1,12 @@
 // A check's whole script, with the runners in it found and the rest left as it is written.
+
 import { dirname, resolve } from "node:path";
-import { tryJson, valueAt } from "@evidence/core/internal";
+import { own, tryJson, valueAt } from "@evidence/core/internal";
 import { isFolder, pathFrom } from "@evidence/host";
 import type { Command, SyntaxNode } from "unbash";
-import { inFolder } from "./folder";
+import { inFolder } from "./call";
 import type { Project } from "./project";
-import { type Known, type Step, stepReader } from "./steps";
+import { isRunner, type Known, type Step, stepReader } from "./steps";
 import type { Tool } from "./toolchain";
 
 export interface PlacedStep extends Step {
@@ -23,7 +24,6 @@ export interface CommandLine {
   narrowed(lineOf: (runner: Runner) => string): string;
 }
 
-export const runsTests = (step: PlacedStep): step is Runner => step.known?.tool.kind === "tests";
 const isLinter = ({ known, isCheck }: Step): boolean => (known ? known.tool.kind !== "tests" : isCheck);
 
 /** One command of the script. */
@@ -67,8 +67,8 @@ export async function readCommandLine(text: string, top: Project, tools?: readon
     narrowed: (lineOf) =>
       parts.reduceRight((script, { pos, end, steps, folder }) => {
         const kept = steps.filter((step) => !isLinter(step));
-        if (!steps.some(runsTests) && kept.length === steps.length) return script;
-        const lines = kept.map((step) => (runsTests(step) ? lineOf(step) : step.line));
+        if (!steps.some(isRunner) && kept.length === steps.length) return script;
+        const lines = kept.map((step) => (isRunner(step) ? lineOf(step) : step.line));
         // Both sh and cmd.exe take `cd .` for doing nothing.
         const line = lines.length > 0 ? inFolder(folder, lines.join(" && ")) : "cd .";
         return script.slice(0, pos) + (lines.length > 1 || folder !== "." ? `( ${line} )` : line) + script.slice(end);
@@ -94,14 +94,8 @@ async function partOf(command: Command, outer: Project, tools?: readonly Tool[])
   const [pos, end] = [(settings[0] ?? words[0] ?? command).pos, (words.at(-1) ?? command).end];
   const isBroken = command.redirects.some((redirect) => redirect.pos > pos && redirect.pos < end);
   if (isBroken || words.length <= command.args.length) return unread(command, outer);
-  const {
-    project = outer,
-    at = 0,
-    length = 0,
-  } = packageIn(
-    words.map(({ value }) => value),
-    outer,
-  ) ?? {};
+  const values = words.map(({ value }) => value);
+  const { project = outer, at = 0, length = 0 } = packageIn(values, outer) ?? {};
   const line = [...settings, ...words.toSpliced(at, length)].map(({ text }) => text).join(" ");
   const steps = (await stepReader(project, false, tools))(line);
   return {
@@ -124,7 +118,7 @@ const CHOOSES_PACKAGE: Record<string, RegExp> = {
 /** That package, and where the words that name it are. */
 function packageIn(words: readonly string[], outer: Project) {
   const [manager = ""] = words;
-  const pattern = Object.hasOwn(CHOOSES_PACKAGE, manager) ? CHOOSES_PACKAGE[manager] : undefined;
+  const pattern = own(CHOOSES_PACKAGE, manager);
   // npm takes its own flags anywhere before `--`. The others hand on all that follows the script's name.
   const end = words.findIndex((one, at) => (manager === "npm" ? one === "--" : at > 2));
   const at = words.slice(0, end < 0 ? undefined : end).findIndex((one) => pattern?.test(one));

@@ -41,24 +41,24 @@ const dotnetTest: Tool = {
     const packages = project.text(
       ...project.files().filter((path) => PROJECT.test(path) || /\.(props|targets)$/.test(path)),
     );
-    const meter = usesTestingPlatform(project) ? TESTING_PLATFORM : VSTEST;
+    const platform = usesTestingPlatform(project) ? TESTING_PLATFORM : VSTEST;
     const call = withArgs(
       withoutOptions(given, "--results-directory"),
-      ...(typed && /\btrx\b/.test(String(given.args)) ? [] : meter.trx),
+      ...(typed && /\btrx\b/.test(String(given.args)) ? [] : platform.trx),
       "--results-directory",
       word(folder),
     );
     const asked = { call, reports: [`${folder}/*.trx`] };
     if (!coverage) return asked;
-    if (!meter.comesWith.test(packages)) {
+    if (!platform.comesWith.test(packages)) {
       const tests = project.files().find((path) => PROJECT.test(path) && /test/i.test(path)) ?? "<test project>";
       return {
         ...asked,
-        missing: { name: meter.package, install: `dotnet add ${word(tests)} package ${meter.package}` },
+        missing: { name: platform.package, install: `dotnet add ${word(tests)} package ${platform.package}` },
       };
     }
-    const flags = hasFlag(call.args, "--collect", "--coverage") ? [] : meter.coverage;
-    return { ...asked, call: withArgs(call, ...flags), coverage: `${folder}/${meter.report}` };
+    const flags = hasFlag(call.args, "--collect", "--coverage") ? [] : platform.coverage;
+    return { ...asked, call: withArgs(call, ...flags), coverage: `${folder}/${platform.report}` };
   },
 
   quick: (call) => ({ ...call, args: call.args.filter((arg) => !VSTEST.coverage.includes(arg)) }),

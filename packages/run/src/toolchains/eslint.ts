@@ -1,5 +1,5 @@
 import { withArgs, withoutFlags, withoutOptions } from "./call";
-import { dependsOn, execWords, manifestOf, scriptsOf } from "./npm";
+import { dependsOn, execLine, manifestOf, scriptsOf } from "./npm";
 import type { Tool } from "./toolchain";
 
 const CONFIGS = ["eslint.config.*", ".eslintrc*"];
@@ -19,7 +19,7 @@ export const eslint: Tool = {
     const scripts = [...scriptsOf(project).values()].filter((text) => /(^|\s)eslint /.test(text));
     const script = scripts.find((text) => /^eslint [^&|;$]*$/.test(text));
     if (!script && scripts.length > 0) return undefined;
-    return [...execWords(project, "eslint"), script ?? "eslint ."].join(" ");
+    return execLine(project, script ?? "eslint .");
   },
 
   ask(given, { project, folder }) {

@@ -1,6 +1,6 @@
 import { hasFlag, mayChooseTests, withArgs, withoutFlags, withoutOptions, word } from "./call";
 import { filesOf, fullTitles, literal } from "./filter";
-import { dependsOn, execWords, manifestOf, sourceGlob } from "./npm";
+import { dependsOn, execLine, manifestOf, sourceGlob } from "./npm";
 import type { Tool } from "./toolchain";
 
 const COVERAGE_FLAGS = ["--coverage", "--collectCoverage", "--collect-coverage"];
@@ -16,7 +16,7 @@ export const jest: Tool = {
   },
   program: /jest|(react-scripts|craco) test/,
   takesFolder: true,
-  usual: (project) => (dependsOn(project, "jest") ? [...execWords(project, "jest"), "jest"].join(" ") : undefined),
+  usual: (project) => (dependsOn(project, "jest") ? execLine(project, "jest") : undefined),
 
   ask(given, { project, folder, coverage, only, typed }) {
     const report = `${folder}/jest.json`;

@@ -1,7 +1,7 @@
-import { METER_SETTINGS, measured, unmeasured, withoutThresholds } from "./c8";
+import { COVERAGE_SETTINGS, measured, unmeasured, withoutThresholds } from "./c8";
 import { hasFlag, withArgs, withoutFlags, withoutOptions, word } from "./call";
 import { fullTitles, literal } from "./filter";
-import { dependsOn, execWords, manifestOf, versionOf } from "./npm";
+import { dependsOn, execLine, manifestOf, versionOf } from "./npm";
 import { isAtLeast } from "./project";
 import type { Tool } from "./toolchain";
 
@@ -31,7 +31,7 @@ export const mocha: Tool = {
     notes: "In a check it prints nothing, as it takes one reporter",
   },
   program: /_?mocha/,
-  usual: (project) => (dependsOn(project, "mocha") ? [...execWords(project, "mocha"), "mocha"].join(" ") : undefined),
+  usual: (project) => (dependsOn(project, "mocha") ? execLine(project, "mocha") : undefined),
 
   ask(given, request) {
     const { project, folder, typed } = request;
@@ -64,5 +64,5 @@ export const mocha: Tool = {
     return !hasFlag(args, "--no-bail") && (hasFlag(args, "--bail", "-b") || /\bbail\b/.test(settings));
   },
 
-  protect: () => ["**/.mocharc*", "test/mocha.opts", { files: "package.json", keys: ["mocha"] }, ...METER_SETTINGS],
+  protect: () => ["**/.mocharc*", "test/mocha.opts", { files: "package.json", keys: ["mocha"] }, ...COVERAGE_SETTINGS],
 };

@@ -1,5 +1,5 @@
 import { relative } from "node:path";
-import { isMeasured, METER_SETTINGS, measured, unmeasured, withoutThresholds } from "./c8";
+import { COVERAGE_SETTINGS, isMeasured, measured, unmeasured, withoutThresholds } from "./c8";
 import { hasFlag, mayChooseTests, withoutFlags, withoutOptions, word } from "./call";
 import { anyOf, filesOf, literal, titlePattern } from "./filter";
 import { isAtLeast, type Project } from "./project";
@@ -70,7 +70,7 @@ export const nodeTest: Tool = {
     return files.length > 0 ? withoutThresholds({ ...given, args: [...options, ...files] }) : undefined;
   },
 
-  protect: () => ["node.config.json", ...METER_SETTINGS],
+  protect: () => ["node.config.json", ...COVERAGE_SETTINGS],
 };
 
 /** None unless every test's is known. A failure's place may be a helper that declares the test. */

@@ -66,6 +66,10 @@ export function execWords(project: Project, program: string): string[] {
   return isOfProject && !program.includes("/") ? managerOf(project).exec.split(" ") : [];
 }
 
+/** The line, with those words for its program in front. */
+export const execLine = (project: Project, line: string): string =>
+  [...execWords(project, line.replace(/ .*/, "")), line].join(" ");
+
 /** For a call that has `envOfScript`, and so finds the project's programs by itself. */
 export function withoutExec(call: Call, project: Project): Call {
   const [exec = ""] = /^(npx( --no\S*)*|pnpm exec|yarn run|bun run)(?= |$)/.exec(call.launcher.join(" ")) ?? [];

@@ -1,6 +1,6 @@
 import { withArgs, withoutFlags, withoutOptions, word } from "./call";
 import { anyOf, literal, titlePattern } from "./filter";
-import { dependsOn, execWords, versionOf } from "./npm";
+import { dependsOn, execLine, versionOf } from "./npm";
 import { isAtLeast } from "./project";
 import type { Tool } from "./toolchain";
 
@@ -15,8 +15,7 @@ export const playwright: Tool = {
     notes: "Its reporters are those on the command line. Added only if no `test` script runs other tests",
   },
   program: /playwright test/,
-  usual: (project) =>
-    dependsOn(project, PACKAGE) ? [...execWords(project, "playwright"), "playwright test"].join(" ") : undefined,
+  usual: (project) => (dependsOn(project, PACKAGE) ? execLine(project, "playwright test") : undefined),
 
   ask(given, { project, folder, typed }) {
     const report = `${folder}/playwright.json`;

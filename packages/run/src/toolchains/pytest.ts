@@ -80,7 +80,7 @@ function withSource(project: Project, command: string): string {
 
 function withCoverage(asked: Asked, { project, folder, coverage, typed }: Request): Asked {
   const { call } = asked;
-  // Two meters cannot run at once.
+  // Two tools cannot measure at once.
   if (call.launcher.some((word) => programName(word) === "coverage")) return asked;
   const config = project.text(...CONFIGS);
   const isMeasured = isCovered(call, project);

@@ -19,7 +19,7 @@ export interface Step {
   /** It is a linter, a formatter or a type checker, by its name. No test needs it to have run. */
   isCheck: boolean;
   /** It runs scripts of a workspace's packages. */
-  handsOn?: boolean;
+  delegates?: boolean;
   known?: Known;
 }
 
@@ -29,6 +29,8 @@ export interface Known {
   /** The line for a call that the tool's entry has made of `call`. */
   lineFor(call: Call): string;
 }
+
+export const isRunner = <S extends Step>(step: S): step is S & { known: Known } => step.known?.tool.kind === "tests";
 
 /** A command with no redirection. */
 interface Simple {
@@ -58,15 +60,15 @@ const CHANGES_SHELL = /^(cd|pushd|export|set|unset|source|\.)$/;
 const CHECKS =
   /^(\S*lint\S*|xo|standard|prettier|oxfmt|dprint|biome|tsd|tstyche|attw|knip|flow|\S*(format|typecheck|types|check)\b\S*|\S*tsc .*--noEmit)( |$)/;
 
-const HANDS_ON = [
+const DELEGATES = [
   /^((np[mx]|pnpm|yarn|bunx?|cross-env|dotenv|exec|run|-\S*|\w+=\S*) )*(turbo|nx|lerna|lage|wsrun|ultra|moon)( |$)/,
   /(^|=\S* )(pnpm|yarn|bun)( run| test| -\S+( \d+)?)* (workspaces?|-r|-F|--filter|--recursive)([ =]|$)/,
   /(^|=\S* )npm( (?!-- )\S+)*? (-ws?|--ws|--workspaces?)([ =]|$)/,
 ];
 
 /** A script is taken apart if it is simple commands joined by `&&`, and one is a known tool or it mixes checks with more. */
-const isWorthParting = (steps: readonly Step[]) =>
-  steps.some(({ known, handsOn }) => known || handsOn) ||
+const isWorthSplitting = (steps: readonly Step[]) =>
+  steps.some(({ known, delegates }) => known || delegates) ||
   (steps.some(({ isCheck }) => isCheck) && steps.some(({ isCheck }) => !isCheck));
 
 /** @param isAsScript the lines will run with the path of a script, and not of a plain shell. */
@@ -91,13 +93,13 @@ export async function stepReader(project: Project, isAsScript = false, tools: re
       name: programName(program),
       scripts: place.scripts,
       isCheck: CHECKS.test(text),
-      handsOn: HANDS_ON.some((pattern) => pattern.test(text)),
+      delegates: DELEGATES.some((pattern) => pattern.test(text)),
     };
-    if (step.handsOn) return [step];
+    if (step.delegates) return [step];
     if (RUNS_SEVERAL.test(program)) {
       const named = args.flatMap((glob) => scriptsMatching(glob, scripts));
       const steps = named.flatMap((name) => stepsOf({ env: own.env, words: runWords(project, name) }, place));
-      return isWorthParting(steps) ? steps : [step];
+      return isWorthSplitting(steps) ? steps : [step];
     }
     for (const at of words.keys()) {
       if (at > 0 && !LAUNCHER.test(programName(words[0] ?? ""))) break;
@@ -138,7 +140,7 @@ export async function stepReader(project: Project, isAsScript = false, tools: re
         : [],
     );
     const steps = [...before, ...(commands ?? []).flatMap((command) => stepsOf(command, place)), ...after];
-    if (commands && isWorthParting(steps)) return steps;
+    if (commands && isWorthSplitting(steps)) return steps;
     const [only, ...others] = steps;
     const isAlias = commands && only && others.length === 0 && only.scripts.length > place.scripts.length;
     return [isAlias ? { ...only, line: whole.line, name } : whole];

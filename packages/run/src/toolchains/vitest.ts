@@ -1,6 +1,6 @@
 import { hasFlag, mayChooseTests, withArgs, withoutFlags, withoutOptions, word } from "./call";
 import { filesOf, fullTitles, literal } from "./filter";
-import { dependsOn, execWords, missingPackage, sourceGlob, versionOf } from "./npm";
+import { dependsOn, execLine, missingPackage, sourceGlob, versionOf } from "./npm";
 import type { Project } from "./project";
 import type { Asked, Request, Tool } from "./toolchain";
 
@@ -17,8 +17,7 @@ export const vitest: Tool = {
   },
   program: /vitest(?! (bench|list|init)\b)/,
   takesFolder: true,
-  usual: (project) =>
-    dependsOn(project, "vitest") ? [...execWords(project, "vitest"), "vitest run"].join(" ") : undefined,
+  usual: (project) => (dependsOn(project, "vitest") ? execLine(project, "vitest run") : undefined),
 
   ask(given, request) {
     const { folder, typed } = request;

@@ -1,9 +1,9 @@
 // The mutants of a file's changed lines: each changed function emptied, and then at most one on a line.
 import { getOrAdd } from "@evidence/core/internal";
 import type { Node } from "web-tree-sitter";
-import { bodyOf, type Func, functionsOf, nameOf } from "../functions";
+import { bodyOf, type Func, funcOf, functionsOf } from "../functions";
 import type { Language } from "../language";
-import { isComment, lastLineOf, lineOf } from "../nodes";
+import { isBesideCode, lastLineOf, lineOf } from "../nodes";
 import type { Syntax } from "../parse";
 import { type Edit, editOf, emptying, type RankedEdit, statementsOf } from "./edits";
 import { isLogging, isWorthEmptying } from "./noise";
@@ -33,7 +33,7 @@ export interface FileMutants {
 type Owner = Func & { emptied: Edit };
 
 /** Asking a node for its parent takes a walk from the root. */
-type Visit = { node: Node; parent?: Node; owner?: Owner; ran?: boolean; isInBody?: boolean; isQuiet?: boolean };
+type Visit = { node: Node; parent?: Node; owner?: Owner; ran?: boolean; isInBody?: boolean; isThrown?: boolean };
 
 const RAISES = /^(throw|raise)_/;
 
@@ -57,7 +57,7 @@ export function mutantsOf(syntax: Syntax, wanted: Wanted): FileMutants {
     // Tools count the line of a function's name as run once it is defined, and a block starts on that line.
     const isBlock = language.blocks.includes(node.type);
     const ran = isBlock ? visit.ran : (wanted.ran(line) ?? visit.ran);
-    const edit = ran && !visit.isQuiet ? editOf(node, language) : undefined;
+    const edit = ran && !visit.isThrown ? editOf(node, language) : undefined;
     const isEdited = edit && wanted.isChanged(edit.line, edit.line);
     const isWritten = ran && isInBody && !isBlock && (isEdited || wanted.isChanged(line, line));
     if (isWritten && owner) isNew(owner);
@@ -68,11 +68,13 @@ export function mutantsOf(syntax: Syntax, wanted: Wanted): FileMutants {
     }
 
     const body = bodyOf(node, language);
-    const isQuiet = visit.isQuiet || RAISES.test(node.type);
+    const isThrown = visit.isThrown || RAISES.test(node.type);
     for (const child of node.namedChildren.toReversed()) {
-      if (child.id !== body?.id) pending.push({ node: child, parent: node, owner, ran, isInBody, isQuiet });
-      else
-        pending.push({ node: child, parent: node, owner: ownerOf(node, body, owner, syntax), isInBody: true, isQuiet });
+      const inner =
+        child.id === body?.id
+          ? { owner: ownerOf(node, body, owner, syntax), isInBody: true }
+          : { owner, ran, isInBody };
+      pending.push({ node: child, parent: node, isThrown, ...inner });
     }
   }
 
@@ -86,7 +88,7 @@ export function mutantsOf(syntax: Syntax, wanted: Wanted): FileMutants {
 
 function isPassedOver({ node, parent, isInBody }: Visit, language: Language): boolean {
   const { type } = node;
-  if (isComment(node) || language.imports[type]?.(node) || language.testCode?.[type]?.(node)) return true;
+  if (isBesideCode(node, language, type)) return true;
   const runsNothing = isInBody && language.declarations[type]?.(node);
   return (
     (runsNothing && node.descendantsOfType([...language.functions]).length === 0) || isLogging(node, parent, language)
@@ -94,7 +96,7 @@ function isPassedOver({ node, parent, isInBody }: Visit, language: Language): bo
 }
 
 function ownerOf(node: Node, body: Node, outer: Owner | undefined, syntax: Syntax): Owner | undefined {
-  const func = { node, body, name: nameOf(node), line: lineOf(node), lastLine: lastLineOf(node) };
+  const func = funcOf(node, body);
   // As `onError` in `send({ onError: () => … })`.
   const isCallback = !func.name || node.parent?.type === "pair";
   const emptied = outer && isCallback ? undefined : emptying(func, syntax);

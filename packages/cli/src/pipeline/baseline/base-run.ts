@@ -11,7 +11,7 @@ import {
   unfinishedChecks,
   whyUnfinished,
 } from "@evidence/core/internal";
-import { CommitFiles, type Copy, copyTree, pathFrom, withScratch } from "@evidence/host";
+import { CommitFiles, type Copy, pathFrom, withCopy } from "@evidence/host";
 import { type Check, differingDependencies, runChecks, withoutChecksOf } from "@evidence/run";
 import type { ResolvedChecks } from "../checks/checks";
 import { acquiredFrom, contextIn } from "../checks/run-in";
@@ -35,7 +35,7 @@ export function runOnBase(
   components?: Components,
 ): Promise<BaseRun> {
   const { repository, tree } = plan;
-  const top = repository.at(repository.top() ?? tree.cwd);
+  const top = repository.atTop();
   const differing = [
     ...top.list(["diff", "-z", "--name-only", "--no-renames", "--ignore-submodules=none", commit, "--"]),
     ...top.list(["ls-files", "-z", "--others", "--exclude-standard"]),
@@ -45,8 +45,7 @@ export function runOnBase(
   const [reporting, install] = [withoutChecksOf(absent, checks.reporting), checks.install];
   const on = { plan, commit, components, complete: components?.asItIs(top.treeOf(commit), absent) };
 
-  return withScratch(async (scratch) => {
-    const copy = copyTree(tree, scratch, { commit, differing });
+  return withCopy(tree, { commit, differing }, async (copy) => {
     let facts = await factsOf(reporting, copy, on);
     const isFlawless = !facts.tests.some(isFailing) && !whyUnfinished(facts);
     // Installing takes long, and is needed only if the borrowed dependencies may be why something failed.

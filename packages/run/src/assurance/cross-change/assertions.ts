@@ -1,6 +1,7 @@
 // One change removes or skips an assertion, and the other edits a file that the test imports.
-import { wordsIn } from "@evidence/source";
-import { type Clash, type Edited, type Footprint, firstDifference, placeIn, squeezed, without } from "./footprint";
+import { unpaired } from "@evidence/core/internal";
+import { withoutLayout, wordsIn } from "@evidence/source";
+import { type Clash, type Edited, type Footprint, firstDifference, placeIn } from "./footprint";
 import { isSamePackage, leadsTo, type SourceText } from "./source";
 
 const FRAMEWORK_WORD = /^(assert|expect|require|self$|t$|not$|to[A-Z]|Error|Fatal|\w*[eE]qual$|ok$|await$)/;
@@ -17,22 +18,22 @@ export function weakenedTests(one: Footprint, other: Footprint, isTest: (path: s
   const kept = ({ path, now }: Edited) => (isTest(path) ? assertionsIn(now) : []);
   const changes = tests.map((test) => {
     const [before, after] = [assertionsIn(test.old), kept(test)];
-    return { test, before, after, lost: without(before, after, keyOf), gained: without(after, before, keyOf) };
+    return { test, before, after, lost: unpaired(before, after, keyOf), gained: unpaired(after, before, keyOf) };
   });
   const gained = changes.flatMap((change) => change.gained);
   const lost = changes.flatMap((change) => change.lost);
-  const gone = new Set(notRewritten(without(lost, gained, keyOf), without(gained, lost, keyOf)));
+  const gone = new Set(notRewritten(unpaired(lost, gained, keyOf), unpaired(gained, lost, keyOf)));
 
   return changes.flatMap(({ test, before, after, lost }) => {
     const removed = lost.find((assertion) => gone.has(assertion));
     const skip = newSkip(test, before, after);
     const place = removed ? placeIn(test.old, removed.at) : skip !== undefined && placeIn(test.now, skip);
     if (!place) return [];
-    const deed = { by: one, does: removed ? "removes an assertion" : "skips a test", ...place };
+    const action = { by: one, does: removed ? "removes an assertion" : "skips a test", ...place };
     return other.files
       .filter((file) => !isTest(file.path) && editsCode(file) && isImported(file.oldPath, test.old))
       .map(
-        (file): Clash => [deed, { by: other, does: "edits a file that the test imports", ...firstDifference(file) }],
+        (file): Clash => [action, { by: other, does: "edits a file that the test imports", ...firstDifference(file) }],
       );
   });
 }
@@ -41,7 +42,7 @@ const keyOf = ({ key }: Assertion) => key;
 
 const editsCode = ({ old, now, before, after, unread }: Edited): boolean =>
   old.family && now.family && !unread
-    ? squeezed(old.text) !== squeezed(now.text)
+    ? withoutLayout(old.text) !== withoutLayout(now.text)
     : before !== after || unread !== undefined;
 
 const isImported = (path: string, test: SourceText): boolean =>
@@ -51,7 +52,7 @@ function assertionsIn({ assertions, text }: SourceText): Assertion[] {
   return assertions.map(({ start, end }) => {
     const statement = text.slice(text.lastIndexOf("\n", start) + 1, end);
     const words = [...new Set(wordsIn(statement))].filter((word) => !FRAMEWORK_WORD.test(word));
-    return { at: start, key: squeezed(text.slice(start, end)), words };
+    return { at: start, key: withoutLayout(text.slice(start, end)), words };
   });
 }
 
@@ -72,7 +73,7 @@ function newSkip({ old, now }: Edited, before: Assertion[], after: Assertion[]):
     skips.map((skip) => ({ ...skip, next: assertions.find(({ at }) => at > skip.start)?.key }));
   const [had, has] = [marksIn(old, before), marksIn(now, after)];
   if (before.length === 0) return undefined;
-  return without(has, had, ({ mark, next }) => `${mark} ${next}`).find(({ skipsOthers, next }) =>
+  return unpaired(has, had, ({ mark, next }) => `${mark} ${next}`).find(({ skipsOthers, next }) =>
     skipsOthers ? has.length > had.length : before.some(({ key }) => key === next),
   )?.start;
 }

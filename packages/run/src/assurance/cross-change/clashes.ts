@@ -1,6 +1,6 @@
 import { weakenedTests } from "./assertions";
 import { type Packages, removedDefinitions } from "./definitions";
-import type { Clash, Deed, Footprint } from "./footprint";
+import type { Action, Clash, Footprint } from "./footprint";
 import { guardedReads } from "./guarded";
 
 export interface Layout {
@@ -18,8 +18,8 @@ export function clashesBetween(ours: Footprint, theirs: Footprint, { isTest, isG
   ];
   return [...oneWay(ours, theirs), ...oneWay(theirs, ours)].map(([first, second]) => {
     const { path, line } = first.by === ours ? first : second;
-    return { file: path, line, message: `${told(first)}, and ${told(second)}` };
+    return { file: path, line, message: `${described(first)}, and ${described(second)}` };
   });
 }
 
-const told = ({ by, does, path, line }: Deed) => `${by.label} ${does} (${path}:${line})`;
+const described = ({ by, does, path, line }: Action) => `${by.label} ${does} (${path}:${line})`;

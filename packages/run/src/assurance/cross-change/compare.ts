@@ -1,7 +1,7 @@
 // Reads each pair of changes from git, and finds where they clash.
 import { existsSync, readFileSync } from "node:fs";
 import { posix, resolve } from "node:path";
-import { canonicalHash, plural, tryJson, UsageError, valueAt } from "@evidence/core/internal";
+import { canonicalHash, includedBy, plural, tryJson, UsageError, valueAt } from "@evidence/core/internal";
 import { changeSince, matchFiles, type Repository, selector } from "@evidence/host";
 import type { CheckContext, OtherChange, Outcome } from "../../check";
 import { type ChangedText, textsBetween, textsOfChange } from "../changed-texts";
@@ -37,9 +37,8 @@ export async function compareChanges(globs: Globs, context: CheckContext): Promi
     offenders.push(...clashesBetween(pair.ours, pair.theirs, layout));
   }
 
-  for (const glob of [...globs.guarded, ...globs.tests])
-    if (!glob.startsWith("!") && matchFiles([glob], context).length === 0)
-      context.say(`warning: no file matches \`${glob}\``);
+  for (const glob of includedBy([...globs.guarded, ...globs.tests]))
+    if (matchFiles([glob], context).length === 0) context.say(`warning: no file matches \`${glob}\``);
   const scope: Outcome["scope"] = {
     of: "checks",
     examined: others.length,

@@ -1,15 +1,9 @@
 // One change removes a definition, and the other adds or removes a use of it.
+
 import { posix } from "node:path";
-import {
-  type Clash,
-  type Deed,
-  type Edited,
-  type Footprint,
-  lineAround,
-  placeIn,
-  squeezed,
-  without,
-} from "./footprint";
+import { unpaired } from "@evidence/core/internal";
+import { withoutLayout } from "@evidence/source";
+import { type Action, type Clash, type Edited, type Footprint, lineAround, placeIn } from "./footprint";
 import { type Import, isSamePackage, leadsTo, type SourceText, usesIn } from "./source";
 
 /** The folder of each npm package of the project, by its name. */
@@ -28,14 +22,15 @@ interface Removal {
 
 export function removedDefinitions(one: Footprint, other: Footprint, packages: Packages): Clash[] {
   const ofNames = removalsOf(one).flatMap((removal) => {
-    const deed = { by: one, does: `removes \`${removal.name}\``, ...placeIn(removal.file.old, removal.at) };
+    const action = { by: one, does: `removes \`${removal.name}\``, ...placeIn(removal.file.old, removal.at) };
     return other.files.flatMap((file): Clash[] => {
       const use = changedUse(file, removal, packages);
-      return use ? [[deed, { by: other, ...use }]] : [];
+      return use ? [[action, { by: other, ...use }]] : [];
     });
   });
-  const isTold = ([removal, use]: Clash) => ofNames.some(([a, b]) => a.path === removal.path && b.path === use.path);
-  return [...ofNames, ...removedModules(one, other).filter((clash) => !isTold(clash))];
+  const isReported = ([removal, use]: Clash) =>
+    ofNames.some(([a, b]) => a.path === removal.path && b.path === use.path);
+  return [...ofNames, ...removedModules(one, other).filter((clash) => !isReported(clash))];
 }
 
 function removalsOf({ files }: Footprint): Removal[] {
@@ -47,19 +42,20 @@ function removalsOf({ files }: Footprint): Removal[] {
       if (before.findIndex((definition) => definition.name === name) < index) return [];
       const has = (definitions: typeof before) => definitions.some((definition) => definition.name === name);
       const exports = (definitions: typeof before) => has(definitions.filter(({ isExported }) => isExported));
-      const heirs = defined.filter((other) => other.file !== file && exports(other.after) && !exports(other.before));
-      if (heirs.some((heir) => isSamePackage(file.old, heir.file.path))) return [];
+      const newHomes = defined.filter((other) => other.file !== file && exports(other.after) && !exports(other.before));
+      if (newHomes.some((home) => isSamePackage(file.old, home.file.path))) return [];
       const isImported = now.imports.some(({ names }) => names.includes(name));
-      const isPassedOn = now.family === "Python" ? isImported : heirs.length > 0 && now.code.includes("export * from");
+      const isPassedOn =
+        now.family === "Python" ? isImported : newHomes.length > 0 && now.code.includes("export * from");
       const isGoneInside = !has(after) && !isImported;
       const isGoneOutside = exports(before) && !exports(after) && !isPassedOn;
       if (!isGoneInside && !isGoneOutside) return [];
-      return [{ name, at, file, isGoneInside, isGoneOutside, isMoved: heirs.length > 0 }];
+      return [{ name, at, file, isGoneInside, isGoneOutside, isMoved: newHomes.length > 0 }];
     });
   });
 }
 
-function changedUse(file: Edited, removal: Removal, packages: Packages): Omit<Deed, "by"> | undefined {
+function changedUse(file: Edited, removal: Removal, packages: Packages): Omit<Action, "by"> | undefined {
   const isHome = file.oldPath === removal.file.oldPath;
   const usesOf = (source: SourceText) => {
     if (!source.code.includes(removal.name)) return [];
@@ -67,13 +63,13 @@ function changedUse(file: Edited, removal: Removal, packages: Packages): Omit<De
     const isInImport = (at: number) => source.imports.some((imported) => imported.start <= at && at < imported.end);
     return [...places.filter((at) => !isInImport(at)), ...places.filter(isInImport)].map((at) => ({
       ...placeIn(source, at),
-      key: squeezed(lineAround(source.text, at)),
+      key: withoutLayout(lineAround(source.text, at)),
     }));
   };
   const [before, after] = [usesOf(file.old), usesOf(file.now)];
   if (before.length === after.length) return undefined;
   const isAdded = after.length > before.length;
-  const [use] = isAdded ? without(after, before, ({ key }) => key) : without(before, after, ({ key }) => key);
+  const [use] = isAdded ? unpaired(after, before, ({ key }) => key) : unpaired(before, after, ({ key }) => key);
   return use && { does: `${isAdded ? "adds" : "removes"} a use of it`, path: use.path, line: use.line };
 }
 

@@ -20,9 +20,9 @@ export interface FileLine {
 }
 
 /** What one change does at one place, and what the other does at another. */
-export type Clash = [Deed, Deed];
+export type Clash = [Action, Action];
 
-export interface Deed extends FileLine {
+export interface Action extends FileLine {
   by: Footprint;
   /** As in "removes an assertion". */
   does: string;
@@ -39,20 +39,6 @@ export async function footprintOf(label: string, texts: readonly ChangedText[]):
 }
 
 export const placeIn = ({ path, text }: SourceText, at: number): FileLine => ({ path, line: lineAt(text, at) });
-
-/** The items that `others` has no counterpart for. Each of `others` stands for one. */
-export function without<T>(items: readonly T[], others: readonly T[], keyOf: (item: T) => string): T[] {
-  const counts = new Map<string, number>();
-  for (const key of others.map(keyOf)) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return items.filter((item) => {
-    const left = counts.get(keyOf(item)) ?? 0;
-    counts.set(keyOf(item), left - 1);
-    return left <= 0;
-  });
-}
-
-/** The same for any layout that a formatter may choose. */
-export const squeezed = (text: string): string => text.replace(/[\s,;]/g, "").replace(/['`]/g, '"');
 
 export const lineAround = (text: string, at: number): string =>
   text.slice(text.lastIndexOf("\n", at) + 1).split("\n", 1)[0] ?? "";

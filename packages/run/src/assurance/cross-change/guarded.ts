@@ -1,6 +1,8 @@
 // One change edits a guarded file, and the other starts to read it, or a key that was changed in it.
+
 import { posix } from "node:path";
-import { type Clash, type Edited, type Footprint, firstDifference, lineAround, placeIn, without } from "./footprint";
+import { unpaired } from "@evidence/core/internal";
+import { type Clash, type Edited, type Footprint, firstDifference, lineAround, placeIn } from "./footprint";
 import { leadsTo, lineAt, type SourceText } from "./source";
 
 /** As in JSON, YAML, TOML, .env and code. */
@@ -27,7 +29,7 @@ export function guardedReads(one: Footprint, other: Footprint, isGuarded: (path:
       const stem = posix.parse(guarded.path).name;
       const read = keys.flatMap(({ name, line }): Clash[] => {
         const [before, after] = [readsOf(name, old, stem, knowsFile), readsOf(name, now, stem, knowsFile)];
-        const [added] = after.length > before.length ? without(after, before, (found) => found.name) : [];
+        const [added] = after.length > before.length ? unpaired(after, before, (found) => found.name) : [];
         if (!added) return [];
         const change = { by: one, does: `changes the guarded key \`${name}\``, path: guarded.path, line };
         return [[change, { by: other, does: "starts to read it", ...placeIn(now, added.at) }]];
@@ -59,7 +61,7 @@ function changedKeys({ before = "", after = "" }: Edited): { name: string; line:
     });
   };
   const [old, now] = [entriesIn(before), entriesIn(after)];
-  const changed = [...without(old, now, ({ entry }) => entry), ...without(now, old, ({ entry }) => entry)];
+  const changed = [...unpaired(old, now, ({ entry }) => entry), ...unpaired(now, old, ({ entry }) => entry)];
   const lastOfEach = new Map(changed.map((entry) => [entry.name, entry]));
   return [...lastOfEach.values()].map(({ name, text, index }) => ({ name, line: lineAt(text, index) }));
 }

@@ -1,7 +1,9 @@
 // Calls each exported function that a change touches, and says what came of it.
+
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { type ChangedFile, type CheckRecord, clip, type Edit, isUserFixable, messageOf } from "@evidence/core/internal";
+import { onDisk } from "@evidence/host";
 import { MAX_PROBE_LOAD_MS } from "../../limits";
 import { type ExportedFunction, exportedFunctions, type Signature } from "./functions";
 import type { Report } from "./plan";
@@ -47,7 +49,7 @@ export async function probeChange(files: readonly ChangedFile[], maxFunctions: n
 
   for (const { path: file, edits } of files) {
     try {
-      const path = realpathSync(resolve(probing.cwd, file));
+      const path = realpathSync(onDisk(resolve(probing.cwd, file)));
       for (const target of exportedFunctions(sources.fileAt(path), sources)) {
         if (!edits.some((edit) => touches(edit, target))) continue;
         const { name, line } = target;
@@ -84,11 +86,11 @@ function resultsOf(target: ExportedFunction, planned: PlannedCall[], session: Se
   const reports = session.reports.slice(1);
   const calls = planned.slice(0, reports.length + 1).map((call, index): ProbedCall => {
     const report = reports[index];
-    const isSpent = report ? OUT_OF_MEMORY.test(report.detail ?? "") : !session.ending?.isOwn;
+    const isOverLimit = report ? OUT_OF_MEMORY.test(report.detail ?? "") : !session.ending?.isOwn;
     const written = `${target.name}(${call.arguments})`;
     // Which of the two limits comes first depends on the machine, and the record must not.
     const detail = `does not return within ${probing.callTimeout.text} and its share of memory`;
-    if (isSpent) return { call: written, result: "finding", detail };
+    if (isOverLimit) return { call: written, result: "finding", detail };
     return { call: written, ...(report ? resultOf(report, call, target) : exitOf(call, target)) };
   });
   const hasFinding = calls.some(({ result }) => result === "finding");

@@ -31,6 +31,8 @@ const KEYWORDS: Record<string, Shape> = {
 
 export function shapeOf(node: t.Node | null | undefined, scope: TypeScope): Shape {
   const read = (inner: t.Node | null | undefined) => shapeOf(inner, scope);
+  const argumentsOf = ({ typeParameters }: Pick<t.TSTypeReference, "typeParameters">) =>
+    typeParameters?.params.map(read) ?? [];
   switch (node?.type) {
     case "TSTypeAnnotation":
     case "TSParenthesizedType":
@@ -64,13 +66,13 @@ export function shapeOf(node: t.Node | null | undefined, scope: TypeScope): Shap
     case "TSTypeQuery":
       return typeOfConstant(node.exprName, scope);
     case "TSTypeReference":
-      return named(node.typeName, (node.typeParameters?.params ?? []).map(read), scope);
+      return named(node.typeName, argumentsOf(node), scope);
     case "TSExpressionWithTypeArguments":
-      return named(node.expression, (node.typeParameters?.params ?? []).map(read), scope);
+      return named(node.expression, argumentsOf(node), scope);
     case "TSImportType": {
       const name = node.qualifier?.type === "Identifier" ? node.qualifier.name : "";
       const declared = scope.declarations.inModule(name, node.argument.value, scope.file);
-      return declared ? declaredShape(declared, (node.typeParameters?.params ?? []).map(read), scope) : OPAQUE;
+      return declared ? declaredShape(declared, argumentsOf(node), scope) : OPAQUE;
     }
     default:
       return own(KEYWORDS, node?.type ?? "") ?? OPAQUE;

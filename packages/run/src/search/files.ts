@@ -1,4 +1,3 @@
-// What the kinds of check that look at files share.
 import { createHash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
@@ -6,22 +5,16 @@ import {
   addsAnyOf,
   type CheckRecord,
   canonicalHash,
-  clip,
   decodeLossy,
   decodeText,
-  type Mask,
-  messageOf,
+  includedBy,
   plural,
   quotedList,
 } from "@evidence/core/internal";
-import { type BlobReader, blobReader, type Duration, faultOf, type Match, mayHoldSecret, onDisk } from "@evidence/host";
-import { RE2JS } from "re2js";
-import { addedTextIn } from "./added-lines";
-import { carriedOver } from "./carried-over";
-import { type CheckContext, type Lint, lintEachText, type Outcome } from "./check";
-import type { WrittenSearch } from "./generated/checks";
-import { MAX_LISTED_MATCHES, MAX_SEARCHED_BYTES } from "./limits";
-import { ProjectFiles, type Target } from "./project-files";
+import { type BlobReader, blobReader, type Duration, faultOf, type Match, onDisk } from "@evidence/host";
+import type { CheckContext, Outcome } from "../check";
+import { MAX_LISTED_MATCHES, MAX_SEARCHED_BYTES } from "../limits";
+import type { ProjectFiles, Target } from "./project-files";
 
 type Search = NonNullable<CheckRecord["search"]>;
 
@@ -40,16 +33,6 @@ export interface Finder {
   find(text: string, file: Target): Iterable<Hit>;
 }
 
-export const lintPattern: Lint = lintEachText((text) => {
-  try {
-    compilePattern(text);
-    return undefined;
-  } catch (error) {
-    const cause = messageOf(error).replace("error parsing regexp: ", "").replace("(?m)", "");
-    return { code: "checks.pattern", message: `the pattern is not RE2: ${clip(cause, 200)}` };
-  }
-});
-
 /** Inconclusive if a file could not be searched, since what was not found may be in it. */
 export function notSearched(search: Search): Outcome | undefined {
   const [first, ...others] = search.unreadable;
@@ -60,8 +43,8 @@ export function notSearched(search: Search): Outcome | undefined {
 
 /** Inconclusive if a glob matches no file: a mistyped one must not hide behind the others of its list. */
 export function notCovered(globs: readonly string[], matched: number, project: ProjectFiles): Outcome | undefined {
-  const isUnmatched = (glob: string) => globs.length > 1 && !glob.startsWith("!") && project.match([glob]).length === 0;
-  const unmatched = matched === 0 ? globs : globs.filter(isUnmatched);
+  const isUnmatched = (glob: string) => globs.length > 1 && project.match([glob]).length === 0;
+  const unmatched = matched === 0 ? globs : includedBy(globs).filter(isUnmatched);
   return unmatched.length > 0
     ? { outcome: "inconclusive", reason: `no file matches ${quotedList(unmatched)}` }
     : undefined;
@@ -78,31 +61,6 @@ export const listFiles = (files: readonly Match[]): Search => ({
   matches: [],
   match_count: 0,
 });
-
-const NOT_QUOTED = "not quoted, as the file's name says that it may hold a secret";
-
-/** Searches as `contains` or `absent` asks. `matched` counts the files that the globs match, changed or not. */
-export async function searchClaim(written: WrittenSearch | undefined, timeout: Duration, context: CheckContext) {
-  const { files = [], pattern = "", lines } = written ?? {};
-  const globs = [files].flat();
-  const change = lines ? await context.change() : undefined;
-  const project = new ProjectFiles(context);
-  const matches = project.match(globs);
-  const targets = change ? addedTextIn(matches, change, project) : matches;
-  const compiled = compilePattern(pattern);
-  const isOld = change && lines === "new" ? carriedOver(compiled, globs, change, context.repository) : undefined;
-  const finder: Finder = {
-    needsEncoding: !/^\p{ASCII}*$/u.test(pattern),
-    *find(text, file) {
-      const all = isOld ? text.split("\n") : [];
-      for (const hit of matchingLines(compiled, text, context.mask))
-        if (!isOld?.(file, hit.line, all[hit.line - 1]))
-          yield mayHoldSecret(file.path) ? { line: hit.line, text: NOT_QUOTED } : hit;
-    },
-  };
-  const search = await searchFiles(targets, finder, timeout, context);
-  return { globs, pattern, matched: matches.length, project, search, base: change?.base ?? undefined };
-}
 
 /** The digest covers each path with the SHA-256 of the bytes that were searched. */
 export async function searchFiles(
@@ -163,38 +121,3 @@ function readText(
 
 const readUnlessLarge = (place: string | Buffer) =>
   statSync(place).size > MAX_SEARCHED_BYTES ? undefined : readFileSync(place);
-
-const LONGEST_EXCERPT = 200;
-
-/** Throws if `source` is not RE2. */
-export const compilePattern = (source: string): RE2JS => RE2JS.compile(source, RE2JS.MULTILINE);
-
-/** Each line of the text on which a match starts. */
-export function* matchingLines(pattern: RE2JS, text: string, mask: Mask): Iterable<Hit> {
-  if (!pattern.test(text)) return;
-  const matcher = pattern.matcher(text);
-  const endOfLine = (from: number) => (text.includes("\n", from) ? text.indexOf("\n", from) : text.length);
-  for (let start = 0, line = 1; start < Math.max(1, text.length) && matcher.find(start); line++) {
-    // `^\s*x` also takes the blank lines above the one that is meant.
-    const at = matcher.start() + Math.max(0, (matcher.group() ?? "").search(/\S/));
-    for (; endOfLine(start) < at; line++) start = endOfLine(start) + 1;
-    // What follows the last line break is not a line.
-    if (start === text.length && start > 0) return;
-    const [whole, column] = [text.slice(start, endOfLine(start)), at - start];
-    yield {
-      line,
-      // Few of many matches are shown, and masking takes time.
-      get text() {
-        return excerptOf(whole, column, mask);
-      },
-    };
-    start = endOfLine(start) + 1;
-  }
-}
-
-/** The line is masked first, as a secret that has been cut would not be known. */
-function excerptOf(line: string, column: number, mask: Mask): string {
-  const masked = mask(line);
-  const from = masked === line && column > LONGEST_EXCERPT / 2 ? column : 0;
-  return clip(masked.slice(from).trim(), LONGEST_EXCERPT);
-}

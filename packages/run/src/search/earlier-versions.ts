@@ -1,7 +1,7 @@
 // What the branch's commits hold and its files no longer do. It is pushed all the same.
 import { decodeLossy } from "@evidence/core/internal";
 import { blobReader, versionsSince } from "@evidence/host";
-import { MAX_SEARCHED_BYTES } from "./limits";
+import { MAX_SEARCHED_BYTES } from "../limits";
 import type { ProjectFiles, Target } from "./project-files";
 
 export interface EarlierVersions {

@@ -13,8 +13,8 @@ import {
   matchFiles,
   type Repository,
 } from "@evidence/host";
-import type { CheckContext } from "./check";
-import { MAX_SEARCHED_BYTES } from "./limits";
+import type { CheckContext } from "../check";
+import { MAX_SEARCHED_BYTES } from "../limits";
 
 /** A file to search. */
 export interface Target extends Match {

@@ -3,7 +3,7 @@ import { lstatSync } from "node:fs";
 import { posix } from "node:path";
 import type { Change, ChangedFile } from "@evidence/core/internal";
 import { CommitFiles, onDisk, startOf } from "@evidence/host";
-import { MAX_SEARCHED_BYTES } from "./limits";
+import { MAX_SEARCHED_BYTES } from "../limits";
 import type { ProjectFiles, Target } from "./project-files";
 
 /** The files that the change adds text to. A binary one has no lines, so all of it counts. */
