@@ -6,7 +6,7 @@ import { isFile } from "@evidence/host";
 import { isAllureName } from "../inputs/names";
 import type { Candidate } from "../inputs/search";
 import type { ReadOptions } from "../tests/describe";
-import type { Reading } from "./batches";
+import type { Batch, Threads } from "./threads";
 
 /** Opening a file costs about as much as reading this many bytes of it. */
 const OPENING_BYTES = 4096;
@@ -16,23 +16,12 @@ const BYTES_FOR_A_THREAD = 8 * 2 ** 20;
 /** With more, the main thread cannot keep up with what they read. */
 const MOST_THREADS = 3;
 
-export interface ReadAhead {
-  /** To be asked for every file, in order. */
-  take(file: Candidate): Promise<Reading>;
-  stop(): Promise<void>;
-}
-
-export interface Batch {
-  files: Candidate[];
-  bytes: number;
-}
-
 /** Undefined if threads would not pay. @param threads how many to start, in place of as many as would pay. */
 export async function readAhead(
   files: readonly Candidate[],
   options: ReadOptions,
   threads?: number,
-): Promise<ReadAhead | undefined> {
+): Promise<Threads | undefined> {
   // A thread makes its own mask, which takes the secrets.
   if (options.mask && !options.mask.secrets) return undefined;
   const batches = inBatches(files, threads === undefined ? BATCH_BYTES : 0);

@@ -8,7 +8,6 @@ import { pool } from "workerpool";
 import type { Candidate } from "../inputs/search";
 import type { ReadOptions } from "../tests/describe";
 import { type Job, type Reading, readNextBatch } from "./batches";
-import type { Batch, ReadAhead } from "./read-ahead";
 import type { PlainOptions, SentBatch } from "./worker";
 
 const debug = debuglog("evidence");
@@ -16,8 +15,13 @@ const debug = debuglog("evidence");
 /** A library caller's own flags, such as a loader, are not for it. It keeps little, so a small heap for new objects will do. */
 const THREAD = { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 16 } };
 
+export interface Batch {
+  files: Candidate[];
+  bytes: number;
+}
+
 /** Shares batches of files between the main thread and `count` others. If it `waits`, one of those reads first. */
-export class Threads implements ReadAhead {
+export class Threads {
   private readonly pool;
   private readonly job: Job;
   /** Those that have been read, by their index. Another thread's stay bytes until their turn, which saves memory. */
@@ -53,7 +57,8 @@ export class Threads implements ReadAhead {
       });
   }
 
-  async take(file: Candidate) {
+  /** To be asked for every file, in order. */
+  async take(file: Candidate): Promise<Reading> {
     if (this.batches[this.index]?.files[this.position] !== file) return undefined;
     if (this.position === 0) this.current = await this.nextBatch();
     const reading = this.current?.[this.position];
