@@ -9,7 +9,8 @@ test.each([
   [-1073741819, "was killed (exit code 0xC0000005)"],
   [0x80000003, "was killed (exit code 0x80000003)"],
 ])("%i is not the command's own exit code", (exitCode, description) => {
-  expect(endingOf(exitCode, null)).toEqual({ isOwn: false, exitCode, description });
+  const isMissing = description.includes("not found") || undefined;
+  expect(endingOf(exitCode, null)).toEqual({ isOwn: false, isMissing, exitCode, description });
 });
 
 test.each([0, 1, 128, 160, 255, -1, 0xffffffff])("%i is", (exitCode) => {

@@ -5,12 +5,15 @@ import { UsageError } from "../base/errors";
 import { parseTime } from "../base/formats";
 import type { Catalog } from "../base/generated/catalog";
 import { canonicalHash } from "../base/hash";
+import { refuseUnknownOptions } from "../base/options";
 import { documentOf, type Policy, PolicyUsageError, stopsJudging } from "../base/policy";
 import { pathText, shown } from "../base/shape";
 import type { PackFacts } from "../facts/facts";
 import { checkCatalog } from "../read/catalog";
+import type { Context, TimedContext } from "./context";
 import { defaultPolicy } from "./default-policy";
 import { checkPolicy } from "./lint";
+import { requireUsable } from "./usable";
 
 /** Stands in for the pack's snapshot. `CORE_CATALOG` may be among them, and changes nothing. */
 export type Catalogs = Catalog | readonly Catalog[] | null | undefined;
@@ -31,6 +34,24 @@ export function requireValidPolicy(policy: Policy, facts: PackFacts): void {
     diagnostic(code, [source, pathText(path)].filter(Boolean).join(", "), message, { hint }),
   );
   if (diagnostics.some(stopsJudging)) throw new PolicyUsageError([{ source, diagnostics }]);
+}
+
+export function checkedContext(context: Context): TimedContext {
+  refuseUnknownOptions(context, [
+    "evaluatedAt",
+    "baseline",
+    "baselineRecord",
+    "unusableBase",
+    "history",
+    "keptHistory",
+    "change",
+    "owners",
+    "rules",
+    "approvals",
+  ]);
+  const evaluatedAt = utcTime(context?.evaluatedAt);
+  if (context.baseline) requireUsable(context.baseline, "the baseline");
+  return { ...context, evaluatedAt };
 }
 
 /** As the verdict records it: 2026-03-01T09:00:00.000Z. */

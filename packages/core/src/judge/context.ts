@@ -49,6 +49,9 @@ export interface Context {
   approvals?: readonly Approval[];
 }
 
+/** With its time in UTC, as the verdict records it. */
+export type TimedContext = Context & { evaluatedAt: string };
+
 /** What a policy takes from the context. */
 export const contextNeeds = ({ gates, waivers = [] }: Policy, catalog?: Catalog): Set<ContextInput> =>
   new Set([...gates.flatMap((gate) => gateNeeds(gate, catalog)), ...waivers.flatMap(waiverNeeds)]);

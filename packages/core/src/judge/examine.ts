@@ -1,7 +1,6 @@
 import { attempt, GateError } from "../base/gate-error";
 import type { Judgement } from "../base/generated/judgement";
 import type { Verdict } from "../base/generated/verdict";
-import { refuseUnknownOptions } from "../base/options";
 import type { Policy } from "../base/policy";
 import { checksOf } from "../facts/checks";
 import type { PackFacts } from "../facts/facts";
@@ -16,15 +15,15 @@ import { markStopped } from "../gates/stopped";
 import { flakyMarker } from "../metrics/history";
 import { changesOf } from "../metrics/test-changes";
 import { totalsOf, type WaivedRun } from "../metrics/waived-run";
-import { type Catalogs, requireValidPolicy, utcTime, withCatalog } from "./arguments";
+import { type Catalogs, checkedContext, requireValidPolicy, withCatalog } from "./arguments";
 import { missingComponents, summariesOf } from "./components";
-import { type Context, inContext } from "./context";
-import { headOf, type TimedContext } from "./head";
+import { type Context, inContext, type TimedContext } from "./context";
+import { headOf } from "./head";
 import { knownIn } from "./known";
 import { requiringExitCode } from "./missing-exit-code";
 import { unmetRequirement } from "./requires";
 import { withAddedChecks } from "./rules";
-import { requireFinalized, requireUsable } from "./usable";
+import { requireFinalized } from "./usable";
 import { assembleVerdict } from "./verdict";
 import { applyWaivers, type Waived } from "./waivers";
 
@@ -39,52 +38,49 @@ export const examine = (facts: PackFacts, policy: Policy, context: Context): Jud
 /** For each gate, its failing tests if they are more than the judgement lists. */
 export type AllFailures = JudgedGate["allFailures"][];
 
-export function examineFully(
-  facts: PackFacts,
-  policy: Policy,
-  context: Context,
-): { judgement: Judgement; allFailures: AllFailures } {
+interface Examination {
+  judgement: Judgement;
+  allFailures: AllFailures;
+}
+
+export function examineFully(facts: PackFacts, policy: Policy, given: Context): Examination {
   requireValidPolicy(policy, facts);
-  refuseUnknownOptions(context, [
-    "evaluatedAt",
-    "baseline",
-    "baselineRecord",
-    "unusableBase",
-    "history",
-    "keptHistory",
-    "change",
-    "owners",
-    "rules",
-    "approvals",
-  ]);
-  const evaluatedAt = utcTime(context?.evaluatedAt);
-  if (context.baseline) requireUsable(context.baseline, "the baseline");
-  const timed = { ...context, evaluatedAt };
+  const context = checkedContext(given);
   const components = policy.components && new Components(policy.components);
   let unwaived: WaivedRun | undefined;
-  const prepared = attempt(() => {
-    unwaived = inContext(requireFinalized(facts), timed, components);
-    return prepare(unwaived, policy, timed);
+  const waived = attempt(() => {
+    unwaived = inContext(requireFinalized(facts), context, components);
+    return withWaivers(unwaived, policy, context);
   });
-  const unjudged = (error: GateError) => {
-    const verdict = assembleVerdict({ ...headOf(facts, policy, timed, unwaived), error: error.toVerdictError() }, []);
+  const unjudged = (error: GateError): Examination => {
+    const verdict = assembleVerdict({ ...headOf(facts, policy, context, unwaived), error: error.toVerdictError() }, []);
     return { judgement: { verdict, run: null, gates: [], changes: null }, allFailures: [] };
   };
-  if (prepared instanceof GateError) return unjudged(prepared);
-  const { run, verdicts, covered } = prepared;
-  const ofChecks = checkGates(
-    { ...run, facts: withAddedChecks(facts, policy, context.rules) },
-    policy,
-    context.approvals,
-  );
+  if (waived instanceof GateError) return unjudged(waived);
+  const { run } = waived;
+  const { approvals, rules } = context;
+  const ofChecks = checkGates({ ...run, facts: withAddedChecks(facts, policy, rules) }, policy, approvals);
   const reportsMissingAfterFailure =
     checksOf(facts).some(({ starved }) => starved) && ofChecks.some(({ verdict }) => verdict.status === "fail");
   // Gates on a part of the project would be wrong both ways. A failed build is the cause, and fails the verdict.
   const missing = !reportsMissingAfterFailure && missingComponents(run);
   if (missing) return unjudged(missing);
-  const ofPolicy = judgeGates(run, policy, { approvals: context.approvals, reportsMissingAfterFailure });
+  const ofPolicy = judgeGates(run, policy, { approvals, reportsMissingAfterFailure });
   const gates = markStopped([...ofPolicy, ...ofChecks], run);
-  const head = headOf(facts, policy, timed, run);
+  return {
+    judgement: judgementOf(gates, waived, policy, context),
+    allFailures: gates.map(({ allFailures }) => allFailures),
+  };
+}
+
+function judgementOf(
+  gates: JudgedGate[],
+  { run, verdicts, covered }: Waived,
+  policy: Policy,
+  context: TimedContext,
+): Judgement {
+  const { facts, components } = run;
+  const head = headOf(facts, policy, context, run);
   const unconfirmed = unconfirmedReports(facts);
   const marked = flakyMarker(run);
   const changes = run.baseline && changesOf(run);
@@ -92,7 +88,7 @@ export function examineFully(
     { ...head, waivers: head.waivers && verdicts },
     gates.map(({ verdict }) => verdict),
   );
-  const judgement: Judgement = {
+  return {
     verdict: requiringExitCode(ofGates, facts, policy),
     run: {
       title: run.manifest.title,
@@ -107,10 +103,9 @@ export function examineFully(
     ...(changes && context.baselineRecord && { baseline_commit: context.baselineRecord.commit }),
     ...(head.waivers && { waived: covered.map(marked) }),
   };
-  return { judgement, allFailures: gates.map(({ allFailures }) => allFailures) };
 }
 
-function prepare(run: WaivedRun, { requires, gates, waivers = [] }: Policy, context: TimedContext): Waived {
+function withWaivers(run: WaivedRun, { requires, gates, waivers = [] }: Policy, context: TimedContext): Waived {
   const unmet = unmetRequirement(requires, run.catalog);
   if (unmet) throw new GateError("policy.catalog_required", unmet);
   if (!run.baseline) return applyWaivers(run, waivers, context.evaluatedAt);

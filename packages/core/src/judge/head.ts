@@ -8,12 +8,10 @@ import { missesCoverage } from "../gates/per-component";
 import { flakyAfterRetries } from "../metrics/flaky-tests";
 import type { WaivedRun } from "../metrics/waived-run";
 import { componentsRecord } from "./components";
-import { type Context, changeFor, contextNeeds } from "./context";
+import { changeFor, contextNeeds, type TimedContext } from "./context";
 import { historyRecord } from "./kept-history";
 import type { VerdictHead } from "./verdict";
 import { waiverVerdict } from "./waivers";
-
-export type TimedContext = Context & { evaluatedAt: string };
 
 /** @param judged undefined if the run could not be judged at all. */
 export function headOf(facts: PackFacts, policy: Policy, context: TimedContext, judged?: WaivedRun): VerdictHead {

@@ -11,10 +11,10 @@ export const z3 =
   async (input) => {
     const chunks: Buffer[] = [];
     const onOutput = (chunk: Buffer) => chunks.push(chunk);
-    const { exitCode, description } = await interruptible((signal) =>
+    const { exitCode, isMissing, description } = await interruptible((signal) =>
       execute(["z3", "-in"], { cwd: ".", env: process.env, timeout, signal, input, onOutput }),
     );
-    if (description.includes("not found")) {
+    if (isMissing) {
       throw new UsageError(
         "`evidence compare` needs the z3 solver, which is not on the PATH",
         "Install it: `apt-get install z3`, `brew install z3` or `conda install -c conda-forge z3`.",

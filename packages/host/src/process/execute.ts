@@ -22,6 +22,8 @@ export interface Ending {
   /** False if it timed out, was killed or could not start, so that its exit code says nothing about its work. */
   isOwn: boolean;
   exitCode?: number;
+  /** There is no such command. */
+  isMissing?: true;
   /** As in "exited with 1". */
   description: string;
 }
@@ -112,6 +114,7 @@ function causeOf(exitCode: number): string {
 
 const notStarted = (fault: string): Ending => ({
   isOwn: false,
+  ...(["ENOENT", "127", "9009"].includes(fault) && { isMissing: true }),
   description: `could not start: ${START_FAULTS[fault] ?? fault}`,
 });
 
