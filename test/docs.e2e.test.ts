@@ -84,6 +84,16 @@ describe("the manual", () => {
     expect(words.length).toBeLessThan(9000);
   });
 
+  test("quotes, under Troubleshooting, only messages that the source has", () => {
+    const source = readdirSync(join(ROOT, "packages"))
+      .flatMap((name) => filesIn(`packages/${name}/src`, /\.ts$/))
+      .map(textOf)
+      .join("\n");
+    const quoted = [...textOf("docs/troubleshooting.md").matchAll(/^\*\*`([^`]+)`\.\*\*/gm)].map(([, text]) => text);
+    expect(quoted).not.toEqual([]);
+    expect(quoted.filter((text) => !source.includes(text.replace(/^check\./, "")))).toEqual([]);
+  });
+
   test("has no example that is left untested here, but for npm's commands and a comment on a pull request", () => {
     const untested = MANUAL.flatMap((page) => blocksOf(textOf(page)))
       .filter(({ language, mark }) => language !== "sh" && !mark)
