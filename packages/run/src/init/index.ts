@@ -73,7 +73,7 @@ function withReports(drafted: Draft, found: readonly FoundReport[]): Draft {
 }
 
 function adviceOn({ checks, toolchains }: Draft, project: Project): string[] {
-  const again = "delete both files and run `evidence init` again";
+  const again = "delete both files and run the same command again";
   const runners = checks.filter(({ role }) => role === "test");
   if (runners.length === 0) {
     const [install] = toolchains.flatMap(({ install }) => install?.(project) ?? []);
