@@ -75,6 +75,13 @@ test("with no reports yet, `run` follows the tests' exit code", async () => {
   expect((await evidence(["run"], { cwd })).code).toBe(1);
 });
 
+test("if the tests do not start, it does not advise committing rules that run none", async () => {
+  const cwd = scratch({ "package.json": '{"scripts": {"test": "runner-that-is-not-installed"}}' });
+  const { stdout } = await evidence(["init", "--pull-request"], { cwd });
+  expect(stdout).toMatch(/Left out `test`.*Next: get the tests to run/s);
+  expect(stdout).not.toContain("commit these files");
+});
+
 test("in a repository, the `run` that it suggests passes, whether or not there is a base", async () => {
   const origin = scratch({ "package.json": '{"scripts": {"test": "node test/t.js"}}', "test/t.js": "" });
   const advice = async (cwd) => (await evidence(["init"], { cwd })).stdout.split("Next: ")[1].trim();

@@ -66,6 +66,8 @@ const checks = (run) => ({ "evidence.checks.yaml": `checks:\n  - id: test\n    r
 
 test.each([
   [{ "package.json": "{}", "pnpm-lock.yaml": "", ".nvmrc": "22" }, /setup-node.*\.nvmrc.*pnpm install --frozen/],
+  [{ "package.json": "{}", "package-lock.json": "{}" }, /"npm ci"/],
+  [{ "package.json": "{}", "package-lock.json": "{}", ".gitignore": "package-lock.json" }, /"npm install /],
   [{ "pyproject.toml": "", ...checks("uv run --frozen pytest") }, /setup-python.*pip install uv.*uv sync/],
   [
     {

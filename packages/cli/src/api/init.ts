@@ -39,6 +39,8 @@ export interface Initialized {
   reports: string[];
   policyFile: string;
   hasChecks: boolean;
+  /** The rules that were written would pass a change without running its tests. */
+  leftOutTests: boolean;
   /** What the repository lacks for the checks on a change. */
   lacks: "commit" | "base" | undefined;
   /** The default branch. */
@@ -111,7 +113,17 @@ export async function init(options: InitOptions): Promise<Initialized> {
   if (today.failing.length > 0 && created.includes(policyFile))
     lines.push(`Waived ${plural(today.failing.length, "failing test")} by name, until the date in ${policyFile}.`);
   if (created.includes(CHECKS_FILE)) lines.push(...(checks?.notes ?? []));
-  return { reports, policyFile, hasChecks, lacks: lackOf(repository), trunk: defaultBranch().name, lines, todo };
+  const leftOutTests = checks?.leftOutTests ?? false;
+  return {
+    reports,
+    policyFile,
+    hasChecks,
+    leftOutTests,
+    lacks: lackOf(repository),
+    trunk: defaultBranch().name,
+    lines,
+    todo,
+  };
 }
 
 function declaredReports(): string[] {

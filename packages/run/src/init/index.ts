@@ -21,6 +21,8 @@ export interface Starter {
   lintSettings: string[];
   /** Those that its checks name, with a `where` for the files that would bring tests which none of them runs. */
   components?: { written: Record<string, Value>; unchecked: string };
+  /** The project has tests, and none of their runners ran. */
+  leftOutTests: boolean;
   /** What was left out and why, and what to do about it. */
   notes: string[];
 }
@@ -61,9 +63,12 @@ export async function starterChecks(
     ]),
     lintSettings: [...new Set(settings.map((entry) => (typeof entry === "string" ? entry : entry.files)))],
     components: components.length > 0 ? { written, unchecked: uncheckedFiles(kept, project) } : undefined,
+    leftOutTests: runsTests(drafted) && !runsTests(kept),
     notes: [...new Set([...kept.notes, ...adviceOn(kept, project)])],
   };
 }
+
+const runsTests = ({ checks }: Draft) => checks.some(({ role }) => role === "test");
 
 /** A runner that we do not know is taken to have written the reports of tests and coverage that are there. */
 function withReports(drafted: Draft, found: readonly FoundReport[]): Draft {

@@ -34,7 +34,12 @@ export function thisProject(rules: Rules): Project {
   const { cwd, env, repository } = thisMachine();
   const absolute = repository.top() ?? cwd;
   const place = { top: pathFrom(cwd, absolute), subfolder: pathFrom(absolute, cwd) };
-  return { ...rules, ...place, origin: originOf(cwd, env), setUps: setUpsOf(cwd, place.subfolder, rules.checksFile) };
+  return {
+    ...rules,
+    ...place,
+    origin: originOf(cwd, env),
+    setUps: setUpsOf(repository, place.subfolder, rules.checksFile),
+  };
 }
 
 export function defaultBranch(): { name: string; isGuess: boolean } {

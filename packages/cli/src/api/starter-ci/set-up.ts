@@ -1,7 +1,7 @@
 // What a CI's machine needs before it can run the project's checks.
 import { readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import { foldersToTop, isFile, shellWords } from "@evidence/host";
+import { foldersToTop, isFile, type Repository, shellWords } from "@evidence/host";
 import { loadChecks } from "@evidence/run";
 import { DEFAULT_TIMEOUT } from "../../options/table";
 
@@ -19,7 +19,7 @@ interface Facts {
   named(pattern: RegExp): string[];
   has(name: string): boolean;
   text(name: string): string;
-  /** Whether the project's folder has it, or one above. */
+  /** Whether the project's folder has it, or one above. A checkout lacks one that git ignores. */
   hasAbove(name: string): boolean;
   /** Whether a check's command has these words. */
   runs(pattern: RegExp): boolean;
@@ -135,13 +135,14 @@ const php = ({ has, runs }: Facts): SetUp[] =>
   });
 
 /** For the project in the working directory. */
-export function setUpsOf(cwd: string, subfolder: string, checksFile?: string): SetUp[] {
+export function setUpsOf(repository: Repository, subfolder: string, checksFile?: string): SetUp[] {
   const checks = checksFile ? loadChecks(readFileSync(checksFile), checksFile, DEFAULT_TIMEOUT).checks : [];
+  const isCheckedOut = (path: string) => isFile(path) && !repository.text(["check-ignore", "--", path]);
   const facts: Facts = {
     named: (pattern) => readdirSync(".").filter((name) => pattern.test(name)),
     has: isFile,
     text: (name) => (isFile(name) ? readFileSync(name, "utf8") : ""),
-    hasAbove: (name) => foldersToTop(cwd).some((folder) => isFile(join(folder, name))),
+    hasAbove: (name) => foldersToTop(repository.cwd).some((folder) => isCheckedOut(join(folder, name))),
     runs: (pattern) => checks.some(({ command = "" }) => pattern.test(command)),
     file(input, ...names) {
       const name = names.find((one) => isFile(one));
