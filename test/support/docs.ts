@@ -25,8 +25,14 @@ export function blocksOf(markdown) {
 const SHELL_FUNCTIONS = `
 # Makes a folder of examples/ a repository on main, and enters it.
 repository() { cd "$1"; git init -qb main; git add .; git commit -qm Start; }
-# The same, with what the first page of the manual adds.
-gated() { repository "$1"; evidence init --pull-request --no-try; git add .; git commit -qm Gate; }
+# The same, with the rules from the first page of the manual. That page covers the retries, which only take time here.
+gated() {
+  repository "$1"
+  evidence init --pull-request --no-try
+  sed -i /retry:/d evidence.checks.yaml
+  git add .
+  git commit -qm Gate
+}
 `;
 
 // Starting the command costs more than most examples' work. So the shell hands each call to the test's own process,
