@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 import tsconfig from "./tsconfig.base.json" with { type: "json" };
@@ -17,11 +18,14 @@ export default defineConfig({
     setupFiles: ["test/support/setup.ts"],
     // Loading the sources again for each file would take longer than most files' tests. So a test undoes what it changes.
     isolate: false,
+    // Starting a program copies the worker's page tables, and the tests start git tens of thousands of times.
+    // Once a worker has held large buffers, that takes ten times as long with small pages as with huge ones.
+    env: { GLIBC_TUNABLES: "glibc.malloc.hugetlb=1" },
     restoreMocks: true,
     unstubEnvs: true,
     unstubGlobals: true,
-    // By default vitest leaves a core idle, which on 2 cores nearly doubles the time.
-    maxWorkers: "100%",
+    // By default vitest leaves a core idle. One more worker keeps each busy while a test waits for a time-out or a retry.
+    maxWorkers: availableParallelism() + 1,
     // Some tests start real programs, on a machine that may be busy, and no test measures time.
     testTimeout: 180_000,
     hookTimeout: 180_000,

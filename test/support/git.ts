@@ -22,12 +22,21 @@ export function commit(cwd, files = {}) {
   return git(cwd, "rev-parse", "HEAD");
 }
 
+// Otherwise each commit starts a second git, to see whether the repository needs packing.
+const SETTINGS = `[user]
+name = Tester
+email = tester@example.com
+[commit]
+gpgsign = false
+[maintenance]
+auto = false
+`;
+
 /** Makes `cwd` a repository on the branch main, with no commit yet. Programs that a test starts can commit in it too. */
 export function initialized(cwd) {
-  git(cwd, "init", "-qb", "main");
-  const settings = "[user]\nname = Tester\nemail = tester@example.com\n[commit]\ngpgsign = false\n";
-  appendFileSync(join(cwd, ".git/config"), settings);
-  return cwd;
+  git(cwd, "init", "-qb", "main", "--template=");
+  appendFileSync(join(cwd, ".git/config"), SETTINGS);
+  return writeFiles(cwd, { ".git/info/": "" });
 }
 
 /** Makes `cwd` a repository whose one commit holds all its files. */
