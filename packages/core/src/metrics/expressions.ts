@@ -15,14 +15,16 @@ const NONE: readonly never[] = [];
 function defaultsFor(expression: Expression): View {
   // A default would make `has(test.name)` always true.
   const [name, suite, file] = ["name", "suite", "file"].map((field) => !asksForField(expression, "test", field));
-  const always = {
+  const texts = { ...(suite && { suite: "" }), ...(file && { file: "" }) };
+  // In Node 20, an object that starts with a spread takes ten times as long to add keys to.
+  return (test) => ({
     tags: NONE,
     requirements: NONE,
     flaky: false,
-    ...(suite && { suite: "" }),
-    ...(file && { file: "" }),
-  };
-  return (test) => (name ? { ...always, name: test.id, ...test } : { ...always, ...test });
+    ...texts,
+    ...(name && { name: test.id }),
+    ...test,
+  });
 }
 
 export const readsField = ({ fields }: Expression, owner: string, name: string): boolean =>
