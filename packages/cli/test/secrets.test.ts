@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { inspect } from "node:util";
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { evidence, scratch, writeFiles } from "../../../test/support/cli";
 import { TOKEN as FORGE_TOKEN, forge } from "../../../test/support/forge";
@@ -20,31 +19,27 @@ const FORMS = {
   long: (secret) => `${"x ".repeat(2040)}${secret}`,
 };
 
-const PLACES = ["name", "suite", "file", "message", "stack", "output", "skip", "attachment", "attach", "title", "log"];
+const reportOf = (text) => `<testsuite name="s">
+<testcase classname="c ${text}" name="n ${text}" file="f ${text}"><failure message="m ${text}">at ${text}</failure>
+<system-out>${text}\n[[ATTACHMENT|note.txt]]</system-out></testcase>
+<testcase name="later"><skipped message="s ${text}"/></testcase></testsuite>`;
 
-const reportOf = ({ name, suite, file, message, stack, output, skip }) => `<testsuite name="s">
-<testcase classname="c ${suite}" name="n ${name}" file="f ${file}"><failure message="m ${message}">at ${stack}</failure>
-<system-out>${output}\n[[ATTACHMENT|note.txt]]</system-out></testcase>
-<testcase name="later"><skipped message="s ${skip}"/></testcase></testsuite>`;
-
-test("a secret in any form and place is in nothing that verdict or run writes", async () => {
-  const cases = fc.tuple(fc.constantFrom(...Object.values(FORMS)), fc.constantFrom(TOKEN, PASSWORD), fc.boolean());
-  const pullRequest = await forge("github");
-  for (const [seed, place] of PLACES.entries()) {
-    const property = fc.asyncProperty(cases, async ([form, secret, isRun]) => {
-      const texts = { ...Object.fromEntries(PLACES.map((name) => [name, "text"])), [place]: form(secret) };
-      const files = { "j.xml": reportOf(texts), "note.txt": texts.attachment, "a.log": texts.attach, log: texts.log };
+describe.each(["verdict", "run"])("nothing that %s writes holds a secret that is in every place", (command) => {
+  test.each(Object.entries(FORMS))("in the form %s", async (_, form) => {
+    const pullRequest = await forge("github");
+    for (const text of [TOKEN, PASSWORD].map(form)) {
+      const files = { "j.xml": reportOf(text), "note.txt": text, "a.log": text, log: text };
       const [cwd, out] = [checkedOut(scratch({ ...files, ...keyFiles("ci") })), scratch()];
       const flags = ["-o", out, "--trace", "--sign", "ci.key", "--history", join(out, "h"), "--record", "--comment"];
-      const shared = [...flags, "--title", texts.title, ...EVERY_OUTPUT(out)];
-      const args = isRun
-        ? ["run", ...shared, "--reports", "r.xml", "--", "sh", "-c", "cp j.xml r.xml; cat log; exit 1"]
-        : ["verdict", "j.xml", "--exit-code", "1", "--attach", "a.log", "--pack", join(out, "run.evidence"), ...shared];
+      const own = {
+        verdict: ["j.xml", "--exit-code", "1", "--attach", "a.log", "--pack", join(out, "run.evidence")],
+        run: ["--reports", "r.xml", "--", "sh", "-c", "cp j.xml r.xml; cat log; exit 1"],
+      }[command];
+      const args = [command, ...flags, "--title", text, ...EVERY_OUTPUT(out), ...own];
       const { code, ...streams } = await evidence(args, { cwd, env: { ...SECRET_ENV, ...pullRequest.env } });
       expect([code, leaksIn(out, { ...streams, comment: pullRequest.comments[0].body })]).toEqual([1, []]);
-    });
-    await fc.assert(property, { seed, numRuns: 3 });
-  }
+    }
+  });
 });
 
 test("masking changes no test's result or identity", async () => {
