@@ -25,10 +25,11 @@ function isUsable(folder) {
 /** Puts the workers' temporary files in memory, unless TMPDIR says where they go. */
 export function setup() {
   const { env } = process;
-  if (env.TMPDIR || !may(IN_MEMORY, constants.W_OK)) return undefined;
+  if (env.TMPDIR || !may(IN_MEMORY, constants.W_OK)) return;
   const folder = mkdtempSync(join(IN_MEMORY, "tests-"));
   // As /tmp is: some tests act as another user.
   chmodSync(folder, 0o1777);
   if (isUsable(folder)) env.TMPDIR = folder;
-  return () => rmSync(folder, { recursive: true, force: true });
+  // Vitest calls no teardown after an interrupt.
+  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
 }
