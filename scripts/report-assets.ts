@@ -1,6 +1,6 @@
 // Bundles the HTML report's script and style into packages/report/src/generated/assets.ts, with the hashes that its
 // Content-Security-Policy allows.
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
@@ -16,8 +16,8 @@ function asset(name: string, entry: string): string {
     write: false,
   });
   const text = outputFiles.map((file) => file.text).join("");
-  const hash = `sha256-${createHash("sha256").update(text).digest("base64")}`;
-  return `export const ${name} = ${JSON.stringify({ text, hash })};\n`;
+  const digest = `sha256-${hash("sha256", text, "base64")}`;
+  return `export const ${name} = ${JSON.stringify({ text, hash: digest })};\n`;
 }
 
 mkdirSync(join(source, "generated"), { recursive: true });

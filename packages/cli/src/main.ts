@@ -8,7 +8,7 @@ import {
   withoutKeys,
 } from "@evidence/core/internal";
 import { type Command, parseInvocation } from "./commands/command";
-import { note, print, printJson, startConsole } from "./commands/console";
+import { note, print, printJson, reportInterrupt, startConsole } from "./commands/console";
 import { EXIT_BUG, EXIT_USAGE } from "./commands/exit-codes";
 import type { About } from "./commands/help";
 import type { CommandName } from "./options/table";
@@ -73,7 +73,7 @@ async function runCommand<Name extends CommandName>(name: Name, words: string[])
   const command = (await COMMANDS[name]()).default;
   const invocation = parseInvocation(name, command, words);
   if (invocation.mistake && !command.withdraws) throw invocation.mistake;
-  return command.run(invocation);
+  return command.run(invocation).catch(reportInterrupt);
 }
 
 /** Of one command, or the list of them all. */

@@ -4,7 +4,7 @@ import { type Entries, fetchTip, pushTip, type Repository, untilSettled } from "
 import { filesAmong, gitStore, historyRef, withoutDropped } from "./git-store";
 import { decodeRun } from "./run-file";
 import { allRuns, tooOld } from "./runs";
-import { isRunFile, RUN_FILE, type Store } from "./store";
+import { isRunFile, RUN_FILE, type RunFile, type Store } from "./store";
 
 /** Resolves to how many runs were new here. */
 export function pullRuns(repository: Repository, remote: string): Promise<number> {
@@ -38,12 +38,9 @@ export async function importRuns(repository: Repository, from: Store): Promise<n
   const all = allRuns(from);
   if (all.length === 0)
     throw new UsageError(`${from.name} holds no recorded run`, "Name the folder that --history was given.");
-  const runs = all.filter(({ made, file }) => !made && !before.has(file.name));
-  await gitStore(repository).write(new Map(runs.map(({ file }) => [file.name, file.read()])), []);
-  await pruneJobsOf(
-    runs.map(({ file }) => file.name),
-    repository,
-  );
+  const added = contentsOf(all.flatMap(({ made, file }) => (made || before.has(file.name) ? [] : file)));
+  await gitStore(repository).write(added, []);
+  await pruneJobsOf([...added.keys()], repository);
   return countNew(ref.entries(), before);
 }
 
@@ -53,19 +50,19 @@ export async function exportRuns(repository: Repository, to: Store): Promise<num
   const files = gitStore(repository)
     .files((name) => name.includes(`.${head.slice(0, 12)}.`))
     .filter((file) => !decodeRun(file).made);
-  await to.write(new Map(files.map((file) => [file.name, file.read()])), []);
+  await to.write(contentsOf(files), []);
   return files.length;
 }
+
+const contentsOf = (files: readonly RunFile[]) => new Map(files.map((file) => [file.name, file.read()]));
 
 /** Of two records of one run the remote's stays, as that is the one which others have judged with. */
 async function uniteWith(theirs: Entries, repository: Repository): Promise<void> {
   const ref = historyRef(repository);
   ref.update((ours) => withoutDropped([...ours, ...theirs]));
   // The remote has pruned its own. It lacks those that are new, and those that it has pruned since the last pull.
-  await pruneJobsOf(
-    [...ref.entries().keys()].filter((name) => !theirs.has(name)),
-    repository,
-  );
+  const onlyHere = [...ref.entries().keys()].filter((name) => !theirs.has(name));
+  await pruneJobsOf(onlyHere, repository);
 }
 
 const slugIn = (name: string) => RUN_FILE.exec(name)?.[1];

@@ -51,35 +51,24 @@ function outcomeOf(record: CheckRecord): CheckRecord | [] {
 }
 
 export function packFacts(facts: PackFacts, run: Run): string {
-  const {
-    sha256,
-    failureIndex,
-    catalog,
-    coverage,
-    reportCount,
-    testReports,
-    scans,
-    mutation,
-    components,
-    componentCoverage,
-  } = facts;
+  const { scans, mutation, components } = facts;
   const stored: RecordedFacts = {
-    sha256,
+    sha256: facts.sha256,
     run,
     // In a valid run, it only repeats `test`.
     tests: facts.tests.map(({ id, ...result }) => result),
-    failureIndex,
-    catalog,
+    failureIndex: facts.failureIndex,
+    catalog: facts.catalog,
     files: [...facts.files].map(([name, files]) => [name, [...files]]),
-    coverage,
+    coverage: facts.coverage,
     findings: scans
       ? { state: "read", value: [{ evidence_findings: 1, reports: [...scans.reports] }] }
       : mapLoaded(facts.findings, () => []),
     mutants: mutation && mapLoaded(mutation, ({ runs }) => [{ evidence_mutants: 1, runs: [...runs] }]),
-    reportCount,
-    testReports,
+    reportCount: facts.reportCount,
+    testReports: facts.testReports,
     components,
-    componentCoverage,
+    componentCoverage: facts.componentCoverage,
     componentChecks: components && checksOf(facts).flatMap(outcomeOf),
   };
   const params = { [constants.BROTLI_PARAM_QUALITY]: BROTLI_QUALITY };

@@ -1,5 +1,5 @@
-// One run as one file. Every verdict reads hundreds of them, so the results are columns of bytes, not JSON values.
-import { createHash } from "node:crypto";
+// One run as one file.
+import { hash } from "node:crypto";
 import {
   findingsIn,
   isRunError,
@@ -19,15 +19,13 @@ import {
   UsageError,
   whyUnfinished,
 } from "@evidence/core/internal";
+import { packColumns, unpackColumns } from "./columns";
 import { packFacts, unpackFacts } from "./facts";
 import { isRecordedRun, type RecordedRun } from "./generated/recorded-run";
 import type { RunFile } from "./store";
 
 /** The format changes when the keys do. */
 const VERSION = KEY_VERSION;
-const KEY_BYTES = 6;
-const DURATION_BYTES = 4;
-const INDEX_BYTES = 4;
 const OPENING = /^\{"evidence_history":(\d+),(?:"sha256":"([0-9a-f]{64})",)?/;
 
 /** A recorded run, but for its facts. */
@@ -44,7 +42,7 @@ export interface StoredRun
 /** Where a run belongs. */
 export type Place = Pick<RecordedRun, "job" | "commit" | "machine" | "attempt" | "made" | "checks">;
 
-const sha256Of = (content: string | Uint8Array) => createHash("sha256").update(content).digest("hex");
+const sha256Of = (content: string | Uint8Array) => hash("sha256", content);
 
 /** Each set of labels that the run's tests have. */
 export function labelsOfRun({ tests }: PackFacts): string[] {
@@ -91,17 +89,18 @@ export function encodeRun(facts: PackFacts, manifest: Run, place: Place, time: D
   return { id: fields.id, text: `{"evidence_history":${VERSION},"sha256":"${sha256Of(rest)}",${rest}\n` };
 }
 
-/** The `tests` of an old run have its own keys, until it has been through `withTodaysKeys`. */
+/** The `tests` of an old run have its own keys, until it has been through `withCurrentKeys`. */
 export function decodeRun(file: RunFile): StoredRun {
   const { evidence_history: version, facts, tests, ...head } = parse(file);
   const isOld = version < VERSION;
-  const columns = unpackColumns(tests, file, isOld);
+  const columns = unpackColumns(tests, isOld);
+  if (!columns) throw damaged(file, "its columns differ in length");
   const run: StoredRun = { ...head, file, isOld, tests: () => columns, facts: once(() => factsOfRun(run)) };
   return run;
 }
 
 /** @param runs the oldest first. */
-export function withTodaysKeys(runs: readonly StoredRun[]): StoredRun[] {
+export function withCurrentKeys(runs: readonly StoredRun[]): StoredRun[] {
   const translated = once(() => {
     const translator = new KeyTranslator(sha256Of);
     const translate = (run: StoredRun) =>
@@ -143,49 +142,4 @@ function parse(file: RunFile): RecordedRun {
   const value = tryJson(bytes.toString());
   if (isRecordedRun(value)) return value;
   throw damaged(file, value === undefined ? "it is not JSON" : `${shapeProblems(isRecordedRun, value)[0]?.message}`);
-}
-
-function packColumns({ keys, results, durations, originIndexes, origins }: Results): RecordedRun["tests"] {
-  const keyBytes = Buffer.alloc(keys.length * KEY_BYTES);
-  const durationBytes = Buffer.alloc(keys.length * DURATION_BYTES);
-  const indexBytes = Buffer.alloc(keys.length * INDEX_BYTES);
-  for (const [row, index] of originIndexes.entries()) indexBytes.writeUInt32LE(index, row * INDEX_BYTES);
-  for (const [row, key] of keys.entries()) keyBytes.writeUIntLE(key, row * KEY_BYTES, KEY_BYTES);
-  for (const [row, ms] of durations.entries()) durationBytes.writeFloatLE(ms, row * DURATION_BYTES);
-  return {
-    keys: keyBytes.toString("base64"),
-    results: Buffer.from(results).toString("base64"),
-    durations: durationBytes.toString("base64"),
-    origin_indexes: indexBytes.toString("base64"),
-    origins,
-  };
-}
-
-function viewOf(base64: string): DataView {
-  const { buffer, byteOffset, byteLength } = Buffer.from(base64, "base64");
-  return new DataView(buffer, byteOffset, byteLength);
-}
-
-function unpackColumns(columns: RecordedRun["tests"], file: RunFile, isOld: boolean): Results {
-  const results = Buffer.from(columns.results, "base64");
-  const { origin_indexes = "", origins = [] } = columns;
-  const [keyBytes, durationBytes, indexBytes] = [
-    viewOf(columns.keys),
-    viewOf(columns.durations),
-    viewOf(origin_indexes),
-  ];
-  const count = results.length;
-  if (
-    keyBytes.byteLength !== count * KEY_BYTES ||
-    durationBytes.byteLength !== count * DURATION_BYTES ||
-    indexBytes.byteLength !== (isOld ? 0 : count * INDEX_BYTES)
-  )
-    throw damaged(file, "its columns differ in length");
-  const [keys, durations, originIndexes] = [new Float64Array(count), new Float32Array(count), new Uint32Array(count)];
-  for (let row = 0; row < count; row++) {
-    keys[row] = keyBytes.getUint32(row * KEY_BYTES, true) + keyBytes.getUint16(row * KEY_BYTES + 4, true) * 2 ** 32;
-    durations[row] = durationBytes.getFloat32(row * DURATION_BYTES, true);
-    if (!isOld) originIndexes[row] = indexBytes.getUint32(row * INDEX_BYTES, true);
-  }
-  return { keys, results, durations, originIndexes, origins };
 }

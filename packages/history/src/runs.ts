@@ -1,6 +1,6 @@
 // Reading the runs of a history, adding one, and pruning the old.
 import { byCodeUnit, groupedBy, type PackFacts, requireUsable } from "@evidence/core/internal";
-import { decodeRun, encodeRun, ownRecord, type Place, type StoredRun, withTodaysKeys } from "./run-file";
+import { decodeRun, encodeRun, ownRecord, type Place, type StoredRun, withCurrentKeys } from "./run-file";
 import { RUN_FILE, type RunFile, type Store } from "./store";
 
 const KEPT_RUNS = 200;
@@ -25,7 +25,7 @@ function readRuns(store: Store, isWanted: (slug: string, id: string) => boolean)
     const [, slug = "", id = ""] = RUN_FILE.exec(name) ?? [];
     return isWanted(slug, id);
   });
-  return withTodaysKeys(files.flatMap(readRun).sort(oldestFirst));
+  return withCurrentKeys(files.flatMap(readRun).sort(oldestFirst));
 }
 
 export const allRuns = (store: Store): StoredRun[] => readRuns(store, () => true);

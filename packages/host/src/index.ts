@@ -17,7 +17,7 @@ export {
   unescaped,
   upwardsFrom,
 } from "./files/paths";
-export { contentOf, readSchema, readWritten, sha256OfFile } from "./files/read";
+export { contentOf, readSchema, readWritten, sha256OfFile, textOf } from "./files/read";
 export { scratchFolder, withScratch } from "./files/scratch";
 export { missingShard } from "./files/shards";
 export { rootOf, SourcePaths } from "./files/source-paths";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type CheckRecord, isUserFixable, maskStrings, UsageError } from "@evidence/core/internal";
+import { type CheckRecord, isUserFixable, maskStrings, withHint } from "@evidence/core/internal";
 import { isReservedOnWindows } from "@evidence/core/node/internal";
 import { type Check, type CheckContext, type FinishedCheck, type Outcome, reportsOf } from "./check";
 import { MAX_LISTED_MATCHES } from "./limits";
@@ -117,8 +117,7 @@ async function runCheck(check: Check, context: RunContext): Promise<CheckResult>
 function couldNotCheck(error: unknown, signal: AbortSignal): Outcome {
   signal.throwIfAborted();
   if (!isUserFixable(error)) throw error;
-  const hint = error instanceof UsageError ? error.hint : undefined;
-  return { outcome: "inconclusive", reason: hint ? `${error.message}. ${hint}` : error.message };
+  return { outcome: "inconclusive", reason: withHint(error) };
 }
 
 /** The part of a check's record that the checks file gives. */

@@ -1,12 +1,12 @@
 // Whether an agent may stop. Most stops are of work that has been judged, so the pipeline is loaded only for the others.
-import { clip, isUserFixable, messageOf, UsageError, withoutKeys } from "@evidence/core/internal";
-import { foldersToTop } from "@evidence/host";
+import { clip, isUserFixable, messageOf, withHint, withoutKeys } from "@evidence/core/internal";
+import type { Repository } from "@evidence/host";
 import { briefOfError, oneLine } from "@evidence/report";
-import { CHECKING_VARIABLE, type Machine, thisMachine } from "../pipeline/machine";
+import { CHECKING_VARIABLE, thisMachine } from "../pipeline/machine";
 import type { StopEvent } from "./event";
 import type { Judging } from "./judge";
-import { type Conversation, type Judged, Memory } from "./memory";
-import { type Project, projectOf } from "./project";
+import { type Conversation, Memory, type WorkResult } from "./memory";
+import { type Project, projectOf, topOf } from "./project";
 import { startOf } from "./start";
 import { Work } from "./work";
 
@@ -40,18 +40,19 @@ export async function answerTo(stop: Stop): Promise<Answer> {
     // An agent that a check starts, such as a reviewer, would wait for the run that waits for it.
     // Two projects of one repository would wait for each other.
     const checking = machine.env[CHECKING_VARIABLE];
-    if (checking && foldersToTop(checking).at(-1) === project.top) return {};
-    const memory = new Memory(machine.repository.at(project.top), project.folder);
+    if (checking && topOf(checking) === project.top) return {};
+    const repository = machine.repository.at(project.top);
+    const memory = new Memory(repository, project.folder);
     const id = [agent.name, event.conversation];
     const before = memory.conversation(id);
     const conversation = { ...before };
-    const judged = await judgeWork(stop, machine, project, memory, conversation).catch(troubleOf);
+    const judged = await judgeWork(stop, repository, project, memory, conversation).catch(resultOfError);
     const answer = decide(judged, conversation);
     if (JSON.stringify(conversation) !== JSON.stringify(before)) await memory.keepConversation(id, conversation);
     return answer;
   } catch (error) {
     // Refusals cannot be counted, so the agent's own word keeps them from going on for ever.
-    const { brief, summary } = troubleOf(error);
+    const { brief, summary } = resultOfError(error);
     return event.followsRefusal ? { notice: `evidence: ${summary}` } : { refusal: `${brief}\n${LAST_REFUSAL}` };
   }
 }
@@ -59,20 +60,19 @@ export async function answerTo(stop: Stop): Promise<Answer> {
 /** Undefined if there is no work. It notes the base in the conversation. */
 async function judgeWork(
   { agent, event, options }: Stop,
-  machine: Machine,
+  repository: Repository,
   project: Project,
   memory: Memory,
   conversation: Conversation,
-): Promise<Judged | undefined> {
+): Promise<WorkResult | undefined> {
   if (event.mistake) throw event.mistake;
-  const repository = machine.repository.at(project.top);
   const head = repository.head();
   let work: Work | undefined;
   if (head) {
-    const { place, unjudged } = startOf(repository, head, event, conversation);
-    conversation.last = place;
+    const { position, unjudged } = startOf(repository, head, event, conversation);
+    conversation.last = position;
     conversation.unjudged = unjudged ?? conversation.unjudged;
-    work = new Work(repository, project, { base: place.base, head }, options.policies);
+    work = new Work(repository, project, { base: position.base, head }, options.policies);
     if (work.files.size === 0) return undefined;
     const known = work.judgedIn(memory);
     if (known) return { ...known, brief: `${known.brief}\n${UNCHANGED}\n` };
@@ -81,7 +81,7 @@ async function judgeWork(
 }
 
 /** It brings the conversation up to date. */
-function decide(judged: Judged | undefined, conversation: Conversation): Answer {
+function decide(judged: WorkResult | undefined, conversation: Conversation): Answer {
   const { refusals = 0, unjudged } = conversation;
   const letStop = (isOpen: boolean, why?: string): Answer => {
     Object.assign(conversation, { refusals: 0, isOpen, unjudged: undefined });
@@ -99,10 +99,9 @@ function decide(judged: Judged | undefined, conversation: Conversation): Answer 
   return { refusal: conversation.refusals < MOST_REFUSALS ? judged.brief : `${judged.brief}\n${LAST_REFUSAL}` };
 }
 
-function troubleOf(error: unknown): Judged {
-  const message = isUserFixable(error) ? messageOf(error) : `internal error: ${messageOf(error)}`;
-  const hint = error instanceof UsageError ? error.hint : undefined;
-  const text = clip(thisMachine().mask(withoutKeys(hint ? `${message}. ${hint}` : message)), MAX_ERROR_LENGTH);
+function resultOfError(error: unknown): WorkResult {
+  const message = isUserFixable(error) ? withHint(error) : `internal error: ${messageOf(error)}`;
+  const text = clip(thisMachine().mask(withoutKeys(message)), MAX_ERROR_LENGTH);
   return {
     result: "errored",
     brief: briefOfError(text),

@@ -1,11 +1,12 @@
 // What `init --agent` writes: the stop hook, and a few lines in AGENTS.md.
-import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { foldersToTop, pathFrom, type Repository, shellWords } from "@evidence/host";
+import { foldersToTop, pathFrom, type Repository, shellWords, textOf } from "@evidence/host";
 import { formatAsProject } from "@evidence/run";
 import { POLICY_FILE } from "../options/table";
 import { thisMachine } from "../pipeline/machine";
 import type { Agent } from "./agents";
+import { topOf } from "./project";
 import { installedCommand, withHook } from "./settings";
 
 const GUIDE = "AGENTS.md";
@@ -31,10 +32,9 @@ export interface Installation {
 /** It writes nothing yet, so that settings which cannot be edited stop `init` before it starts. */
 export async function planHook(agent: Agent, policyFile: string): Promise<Installation> {
   const { cwd, env, repository } = thisMachine();
-  const folders = foldersToTop(cwd);
-  const top = folders.at(-1) ?? cwd;
+  const top = topOf(cwd);
   // Where the agent has been started before, it will be again.
-  const home = folders.find((folder) => existsSync(join(folder, dirname(agent.settingsFile)))) ?? cwd;
+  const home = foldersToTop(cwd).find((folder) => existsSync(join(folder, dirname(agent.settingsFile)))) ?? cwd;
   const installed = installedCommand(cwd);
   const policy = policyFile === POLICY_FILE ? [] : ["--policy", policyFile];
   const words = ["hook", agent.name, ...(top === cwd ? [] : ["--project", pathFrom(top, cwd)]), ...policy];
@@ -68,7 +68,7 @@ function writeSettings(path: string, text: string | undefined, repository: Repos
 }
 
 function writeGuide(command: string): string {
-  const before = existsSync(GUIDE) ? readFileSync(GUIDE, "utf8") : "";
+  const before = textOf(GUIDE);
   if (before.includes(HEADING)) return `Kept ${GUIDE}, which tells of the gate`;
   const gap = before === "" || /\n\r?\n$/.test(before) ? "" : before.endsWith("\n") ? "\n" : "\n\n";
   appendFileSync(GUIDE, (gap + guideFor(command)).replaceAll("\n", before.includes("\r\n") ? "\r\n" : "\n"));

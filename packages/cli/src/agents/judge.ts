@@ -2,17 +2,18 @@
 import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { checksOf, combinedResult, isRunError, UsageError } from "@evidence/core/internal";
+import { checksOf, combinedResult, isRunError, UsageError, unlessRefused } from "@evidence/core/internal";
 import { writeFileAtomic } from "@evidence/core/node/internal";
 import { interruptible, shellWords } from "@evidence/host";
 import { blockersLine, MAX_BRIEF_BYTES } from "@evidence/report";
 import { lockFolder } from "@evidence/run";
 import type { Options } from "../options/options";
+import { verdictsOf } from "../pipeline/examine";
 import { renderRun } from "../pipeline/outputs/render";
 import { pipeline } from "../pipeline/pipeline";
 import type { Published } from "../pipeline/publish";
 import type { Agent } from "./agents";
-import { type Judged, keyOf, type Memory } from "./memory";
+import { keyOf, type Memory, type WorkResult } from "./memory";
 import type { Project } from "./project";
 import { installedCommand, timeoutOf } from "./settings";
 import type { Work } from "./work";
@@ -32,7 +33,7 @@ const WAIT_MS = 250;
 /** For the lines that the hook puts after the brief. */
 const ROOM = 400;
 
-export async function judge(judging: Judging): Promise<Judged> {
+export async function judge(judging: Judging): Promise<WorkResult> {
   const { agent, project, memory } = judging;
   const timeout = await timeoutOf(agent, project.folder);
   const seconds = Math.max(timeout - MARGIN, timeout / 2);
@@ -61,15 +62,12 @@ async function whenFree(folder: string, signal: AbortSignal): Promise<() => void
   mkdirSync(folder, { recursive: true });
   for (; ; await sleep(WAIT_MS)) {
     signal.throwIfAborted();
-    try {
-      return await lockFolder(folder);
-    } catch (error) {
-      if (!(error instanceof UsageError)) throw error;
-    }
+    const unlock = await unlessRefused(() => lockFolder(folder));
+    if (unlock) return unlock;
   }
 }
 
-async function run(judging: Judging, signal: AbortSignal): Promise<Judged> {
+async function run(judging: Judging, signal: AbortSignal): Promise<WorkResult> {
   const { options, project, memory, work } = judging;
   const { policies, onWarning } = options;
   const trees = memory.trees();
@@ -78,18 +76,18 @@ async function run(judging: Judging, signal: AbortSignal): Promise<Judged> {
     command: "run",
     inputs: [],
     options: { policies, base: work?.commits.base, signal, onWarning },
-    isAgents: true,
+    isAgentWork: true,
   });
   if (!last) throw new Error("nothing was judged");
-  const judged = await judgedOf(last, judging);
+  const judged = await resultOf(last, judging);
   const now = work?.again();
-  if (work && now && isLasting(last) && isSameBut(last.inputFiles, work, now)) trees.set(now.key, judged);
+  if (work && now && isRepeatable(last) && isUnchangedExcept(last.inputFiles, work, now)) trees.set(now.key, judged);
   await memory.keepTrees(trees);
   return judged;
 }
 
-async function judgedOf(run: Published, { options, project, memory, work }: Judging): Promise<Judged> {
-  const result = combinedResult(run.judgements.map(({ verdict }) => verdict));
+async function resultOf(run: Published, { options, project, memory, work }: Judging): Promise<WorkResult> {
+  const result = combinedResult(verdictsOf(run));
   if (result === "pass") return { result, brief: "", summary: "" };
   const flags = [
     ...(work ? ["--base", work.commits.base.slice(0, 12)] : []),
@@ -123,7 +121,7 @@ const toReview = ({ judgements }: Published) =>
   );
 
 /** A tool that is missing, a test that does not load or a timeout may be gone next time, with no file changed. */
-function isLasting({ judgements, facts, context }: Published): boolean {
+function isRepeatable({ judgements, facts, context }: Published): boolean {
   if (judgements.every(({ verdict }) => verdict.result === "pass")) return true;
   const isTroubled = checksOf(facts).some(
     ({ required, outcome, starved, not_run }) => required && !not_run && (outcome === "inconclusive" || starved),
@@ -132,7 +130,7 @@ function isLasting({ judgements, facts, context }: Published): boolean {
 }
 
 /** Whether no file changed while the checks ran, but for their reports. */
-function isSameBut(reports: readonly string[], before: Work, after: Work): boolean {
+function isUnchangedExcept(reports: readonly string[], before: Work, after: Work): boolean {
   const written = new Set(reports.map((path) => resolve(path)));
   return [...before.files.keys(), ...after.files.keys()].every(
     (path) => written.has(path) || before.files.get(path) === after.files.get(path),

@@ -1,14 +1,14 @@
 // What the hook keeps between stops. It is in git's own folder, which no commit holds and `git clean` leaves alone.
-import { createHash } from "node:crypto";
-import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { hash } from "node:crypto";
+import { readdirSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { isRecord, tryJson, type VerdictResult } from "@evidence/core/internal";
 import { writeFileAtomic } from "@evidence/core/node/internal";
-import { DEFAULT_OUT, isFile, PACK_NAME, type Repository } from "@evidence/host";
+import { DEFAULT_OUT, isFile, PACK_NAME, type Repository, textOf } from "@evidence/host";
 
 /** What came of judging the work. */
-export interface Judged {
+export interface WorkResult {
   result: VerdictResult;
   /** For the agent. */
   brief: string;
@@ -21,7 +21,7 @@ export interface Judged {
 }
 
 /** Where the work stood at a stop. */
-export interface Place {
+export interface Position {
   base: string;
   head: string;
   isOnTrunk: boolean;
@@ -32,7 +32,7 @@ export interface Place {
 export interface Conversation {
   /** In a row. */
   refusals?: number;
-  last?: Place;
+  last?: Position;
   /** That work has neither passed nor gone to a person for review. */
   isOpen?: boolean;
   /** What its user is to be told when the agent stops. */
@@ -45,14 +45,13 @@ interface Trees {
   /** When the pack of the hook's last run was written. */
   packTime?: number;
   /** The latest last. */
-  judged?: [key: string, judged: Judged][];
+  judged?: [key: string, judged: WorkResult][];
 }
 
 const MOST_TREES = 20;
 const KEPT_MS = 14 * 86_400_000;
 
-export const keyOf = (value: unknown): string =>
-  createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 32);
+export const keyOf = (value: unknown): string => hash("sha256", JSON.stringify(value)).slice(0, 32);
 
 export class Memory {
   readonly folder: string;
@@ -74,27 +73,22 @@ export class Memory {
   }
 
   /** By the key of each tree. Whoever ran the checks since may have mended something outside git, so then only passes stand. */
-  trees(): Map<string, Judged> {
+  trees(): Map<string, WorkResult> {
     const { packTime, judged = [] }: Trees = this.read("trees");
-    const isLatest = packTime === this.packTime();
+    const isLatest = packTime === timeOf(this.pack);
     return new Map(judged.filter(([, { result }]) => isLatest || result === "pass"));
   }
 
   /** To be called after each run, by the one hook that holds the folder's lock. */
-  async keepTrees(trees: ReadonlyMap<string, Judged>): Promise<void> {
+  async keepTrees(trees: ReadonlyMap<string, WorkResult>): Promise<void> {
     for (const path of readdirSync(this.folder).map((name) => join(this.folder, name)))
       if (Date.now() - (timeOf(path) ?? 0) > KEPT_MS) rmSync(path, { force: true });
-    await this.write("trees", { packTime: this.packTime(), judged: [...trees].slice(-MOST_TREES) } satisfies Trees);
-  }
-
-  private packTime(): number | undefined {
-    return timeOf(this.pack);
+    await this.write("trees", { packTime: timeOf(this.pack), judged: [...trees].slice(-MOST_TREES) } satisfies Trees);
   }
 
   /** A file that is damaged costs one more run. */
   private read(name: string): object {
-    const path = join(this.folder, `${name}.json`);
-    const value = isFile(path) && tryJson(readFileSync(path, "utf8"));
+    const value = tryJson(textOf(join(this.folder, `${name}.json`)));
     return isRecord(value) ? value : {};
   }
 

@@ -15,7 +15,8 @@ export interface Project {
   top: string;
 }
 
-const topOf = (folder: string) => foldersToTop(folder).at(-1) ?? folder;
+/** Of the work tree that a folder is in. Outside one, the folder itself. */
+export const topOf = (folder: string) => foldersToTop(folder).at(-1) ?? folder;
 
 export const hasChecks = (folder: string): boolean =>
   spellingsOf(CHECKS_FILE).some((name) => existsSync(join(folder, name)));

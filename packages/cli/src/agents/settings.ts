@@ -2,9 +2,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { isRecord, tryJson, UsageError, valueAt } from "@evidence/core/internal";
-import { foldersToTop, isFile } from "@evidence/host";
+import { foldersToTop, textOf } from "@evidence/host";
 import type { JSONPath, ParseError } from "jsonc-parser";
 import type { Agent } from "./agents";
+import { topOf } from "./project";
 
 /** In seconds. It is what Claude Code and Codex allow a hook that sets none. */
 const TIMEOUT = 600;
@@ -32,16 +33,15 @@ const PROJECT_FLAG = /\s--project[= ]+((?:'[^']*'|"[^"]*"|\\.|[^\s'"\\;|&])+)/;
 /** Whether it judges this project. One that names none judges the folder of its settings, `home`. */
 function isFor(command: string, project: string, home: string): boolean {
   const named = PROJECT_FLAG.exec(command)?.[1]?.replace(/'([^']*)'|"([^"]*)"|\\(.)/g, "$1$2$3");
-  return project === (named === undefined ? home : resolve(foldersToTop(project).at(-1) ?? project, named));
+  return project === (named === undefined ? home : resolve(topOf(project), named));
 }
 
 /** The seconds that the agent gives this project's hook, as the nearest settings that have it say. */
 export async function timeoutOf(agent: Agent, project: string): Promise<number> {
   const { parse } = await import("jsonc-parser");
-  const hooks = foldersToTop(project).flatMap((home) => {
-    const path = join(home, agent.settingsFile);
-    return isFile(path) ? hooksIn(parse(readFileSync(path, "utf8")), agent).map((hook) => ({ ...hook, home })) : [];
-  });
+  const hooks = foldersToTop(project).flatMap((home) =>
+    hooksIn(parse(textOf(join(home, agent.settingsFile))), agent).map((hook) => ({ ...hook, home })),
+  );
   const { timeout = 0 } = hooks.find(({ command, home }) => isFor(command, project, home)) ?? hooks[0] ?? {};
   return timeout > 0 ? Math.min(timeout, MAX_TIMEOUT) : TIMEOUT;
 }

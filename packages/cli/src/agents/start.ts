@@ -3,10 +3,10 @@ import { statSync } from "node:fs";
 import { UsageError } from "@evidence/core/internal";
 import { findBase, isPullRequest, type Repository, trunkOf } from "@evidence/host";
 import type { StopEvent } from "./event";
-import type { Conversation, Place } from "./memory";
+import type { Conversation, Position } from "./memory";
 
 export interface Start {
-  place: Place;
+  position: Position;
   /** For the user, if there may be work that this base leaves out. */
   unjudged?: string;
 }
@@ -31,7 +31,10 @@ export function startOf(repository: Repository, head: string, event: StopEvent, 
   const made = commitsMadeOn("HEAD", repository);
   const began = last ? undefined : creationOf(event.transcript);
   const earlier = last?.base ?? (began && repository.commit(`HEAD@{${began} +0000}`));
-  const at = (base: string, unjudged?: string) => ({ place: { base, head, isOnTrunk, made: made[0]?.id }, unjudged });
+  const at = (base: string, unjudged?: string) => ({
+    position: { base, head, isOnTrunk, made: made[0]?.id },
+    unjudged,
+  });
   const sinceEarlier = () => (earlier && earlier !== head && repository.mergeBase(head, earlier)) || head;
 
   if (found.commit === null) return at(sinceEarlier(), last ? undefined : NO_TRUNK);

@@ -13,7 +13,7 @@ import {
   type Repository,
   spellingsOf,
 } from "@evidence/host";
-import { type Judged, keyOf, type Memory } from "./memory";
+import { keyOf, type Memory, type WorkResult } from "./memory";
 import type { Project } from "./project";
 
 export class Work {
@@ -38,7 +38,7 @@ export class Work {
     return new Work(this.repository, this.project, this.commits, this.policies);
   }
 
-  judgedIn(memory: Memory): Judged | undefined {
+  judgedIn(memory: Memory): WorkResult | undefined {
     const judged = memory.trees().get(this.key);
     return judged && (judged.head ?? this.commits.head) === this.commits.head ? judged : undefined;
   }

@@ -1,16 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
-import {
-  isFailing,
-  isRunError,
-  measureMetrics,
-  type PackFacts,
-  plural,
-  titleOf,
-  UsageError,
-} from "@evidence/core/internal";
+import { plural } from "@evidence/core/internal";
 import { createFile } from "@evidence/core/node/internal";
-import { findBase, type Repository } from "@evidence/host";
-import { findReports, importReports } from "@evidence/import";
+import { findBase, type Repository, textOf } from "@evidence/host";
+import { findReports } from "@evidence/import";
 import {
   CHECKS_FILE,
   findDeclared,
@@ -24,9 +16,9 @@ import type { Options } from "../options/options";
 import { DEFAULT_TIMEOUT, POLICY_FILE } from "../options/table";
 import { copySchemas, schemaLine } from "../pipeline/checks/editor-schemas";
 import { thisMachine } from "../pipeline/machine";
-import { whatWasRead } from "../pipeline/outputs/what-was-read";
 import { defaultBranch, workflowWriter } from "./starter-ci";
 import { PULL_REQUEST_ID, pullRequestPolicy, starterPolicy, type Today } from "./starter-policy";
+import { survey } from "./survey";
 
 interface InitOptions extends Options<"init"> {
   signal: AbortSignal;
@@ -54,7 +46,7 @@ export interface Initialized {
 /** Writes a first policy and checks file here, and perhaps a workflow. */
 export async function init(options: InitOptions): Promise<Initialized> {
   const { cwd, repository, mask } = thisMachine();
-  const workflowFor = options.ci === undefined ? undefined : workflowWriter(options.ci);
+  const workflowFor = options.ci === undefined ? undefined : workflowWriter(options.ci, repository);
   const forPullRequests = options.pullRequest || workflowFor !== undefined;
   const policyFile = forPullRequests ? pullRequestFile() : POLICY_FILE;
   const found = await findReports(".");
@@ -65,19 +57,20 @@ export async function init(options: InitOptions): Promise<Initialized> {
     options.noTry || keepsChecks
       ? undefined
       : { signal: options.signal, say: options.onOutput, mask, timeout: DEFAULT_TIMEOUT };
-  const withComponents = keepsChecks
-    ? /^[^#\n]*\bcomponent:/m.test(readFileSync(CHECKS_FILE, "utf8"))
-    : !existsSync(policyFile);
+  const withComponents = keepsChecks ? hasKey(textOf(CHECKS_FILE), "component") : !existsSync(policyFile);
   const checks = await starterChecks(repository, { found, forPullRequests, withComponents, trial });
   const declared = keepsChecks ? declaredReports() : checks?.reports;
-  const { description, ...surveyed } = await survey(declared ? await written(declared, cwd) : reports, options);
+  const { description, ...surveyed } = await survey(
+    declared ? await written(declared, cwd) : reports,
+    options.onWarning,
+  );
   // Reports that no run has written yet are taken on trust.
   const expected: Today["kinds"] = !keepsChecks ? (checks?.kinds ?? []) : declared?.length ? ["tests"] : [];
   const fed = trial || surveyed.kinds.length > 0 ? surveyed.kinds : expected;
-  const checksText = keepsChecks ? readFileSync(CHECKS_FILE, "utf8") : checks?.text;
+  const checksText = keepsChecks ? textOf(CHECKS_FILE) : (checks?.text ?? "");
   const kinds = [
     ...fed.filter((kind) => kind !== "mutants"),
-    ...(/^[^#\n]*\bmutate:/m.test(checksText ?? "") ? (["mutants"] as const) : []),
+    ...(hasKey(checksText, "mutate") ? (["mutants"] as const) : []),
   ];
   const today = {
     ...surveyed,
@@ -102,7 +95,9 @@ export async function init(options: InitOptions): Promise<Initialized> {
       : `Found no test runner and no script to put in ${CHECKS_FILE}`,
   ];
   const hasChecks = existsSync(CHECKS_FILE);
+  const trunk = defaultBranch(repository);
   const workflow = workflowFor?.({
+    trunk,
     checksFile: hasChecks ? CHECKS_FILE : undefined,
     policyFile: policyFile === POLICY_FILE ? undefined : policyFile,
   });
@@ -114,17 +109,10 @@ export async function init(options: InitOptions): Promise<Initialized> {
     lines.push(`Waived ${plural(today.failing.length, "failing test")} by name, until the date in ${policyFile}.`);
   if (created.includes(CHECKS_FILE)) lines.push(...(checks?.notes ?? []));
   const leftOutTests = checks?.leftOutTests ?? false;
-  return {
-    reports,
-    policyFile,
-    hasChecks,
-    leftOutTests,
-    lacks: lackOf(repository),
-    trunk: defaultBranch().name,
-    lines,
-    todo,
-  };
+  return { reports, policyFile, hasChecks, leftOutTests, lacks: lackOf(repository), trunk: trunk.name, lines, todo };
 }
+
+const hasKey = (yaml: string, key: string) => new RegExp(`^[^#\\n]*\\b${key}:`, "m").test(yaml);
 
 function declaredReports(): string[] {
   const { checks } = loadChecks(readFileSync(CHECKS_FILE), CHECKS_FILE, DEFAULT_TIMEOUT);
@@ -144,42 +132,6 @@ function lackOf(repository: Repository): Initialized["lacks"] {
 
 /** Beside the project's policy, if it already has one of another kind. */
 export function pullRequestFile(): string {
-  const isTaken = existsSync(POLICY_FILE) && !readFileSync(POLICY_FILE, "utf8").includes(`policy: ${PULL_REQUEST_ID}`);
+  const isTaken = existsSync(POLICY_FILE) && !textOf(POLICY_FILE).includes(`policy: ${PULL_REQUEST_ID}`);
   return isTaken ? `${PULL_REQUEST_ID}.policy.yaml` : POLICY_FILE;
-}
-
-type Survey = Pick<Today, "kinds" | "metrics" | "failing"> & { description: string[] };
-
-async function survey(reports: string[], { onWarning }: InitOptions): Promise<Survey> {
-  const nothing = { kinds: [], metrics: [], failing: [], description: [] };
-  if (reports.length === 0) return nothing;
-  try {
-    const { facts, summary } = await importReports(reports, { keepOutput: false });
-    const run = await facts();
-    const metrics = measureMetrics(run, { evaluatedAt: new Date() }, "the reports");
-    const measured = (metric: string) => metrics.find(({ name }) => name === metric)?.value;
-    const errors = run.tests.filter(isRunError).map(titleOf);
-    if (errors.length > 0)
-      onWarning(`no waiver covers a run error, so every run fails until this is mended: ${errors[0]}`);
-    else if (measured("reports.count") && !measured("totals.ran"))
-      onWarning("no test ran in these reports, so the policy cannot pass until one does");
-    if (run.findings.state === "unreadable") onWarning(`the findings are not gated: ${run.findings.reason}`);
-    const kinds: Survey["kinds"] = [];
-    if (measured("reports.count")) kinds.push("tests");
-    if (measured("coverage.lines_total")) kinds.push("coverage");
-    if (typeof measured("findings.count") === "number") kinds.push("findings");
-    return { kinds, metrics, failing: failingIn(run), description: whatWasRead(summary) };
-  } catch (error) {
-    if (!(error instanceof UsageError)) throw error;
-    onWarning(`the policy is not fitted to the reports: ${error.message}`);
-    return nothing;
-  }
-}
-
-/** By its id, if as a waiver's glob a test's title could match another test. */
-function failingIn({ tests }: PackFacts): string[] {
-  const failing = new Set(tests.filter((test) => isFailing(test) && !isRunError(test)));
-  const others = new Set(tests.filter((test) => !failing.has(test)).flatMap((test) => [test.name, titleOf(test)]));
-  const isOwn = (title: string) => !others.has(title) && !/[*?]/.test(title);
-  return [...new Set([...failing].map((test) => (isOwn(titleOf(test)) ? titleOf(test) : test.id)))];
 }

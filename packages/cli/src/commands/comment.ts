@@ -12,7 +12,8 @@ export default defineCommand<"comment">({
 
   async run({ args }) {
     const comments = args.map(readCommentFile);
-    for (const comment of comments) await keepComment(comment, thisMachine().ownEnv);
+    const { ownEnv } = thisMachine();
+    for (const comment of comments) await keepComment(comment, ownEnv);
     print(`${plural(comments.length, "comment is", "comments are")} up to date.`);
     return 0;
   },

@@ -3,7 +3,6 @@ import { comparePolicies, policyAt, problemText, z3 } from "@evidence/golden";
 import { SOLVER_TIMEOUT } from "../options/table";
 import { defineCommand } from "./command";
 import { print, printJson } from "./console";
-import { onlyInterrupt } from "./interrupt";
 import { comparisonView } from "./views/comparison";
 
 const EXIT_CODES = { proven: 0, looser: 1, unknown: 3 };
@@ -27,8 +26,7 @@ export default defineCommand<"compare">({
       return 0;
     }
     const solver = z3(options.timeout ?? SOLVER_TIMEOUT);
-    const comparison = await comparePolicies(old, next, { solver, today }).catch(onlyInterrupt);
-    if (comparison instanceof Error) return comparison.exitCode;
+    const comparison = await comparePolicies(old, next, { solver, today });
     if (options.json) printJson(comparison);
     else print(comparisonView(comparison));
     return EXIT_CODES[comparison.result];

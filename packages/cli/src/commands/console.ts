@@ -1,6 +1,13 @@
 // All that the commands print goes through here, and takes the progress bar's place.
-import { type Mask, maskStrings, type PolicyProblems, printable } from "@evidence/core/internal";
-import { shellWords } from "@evidence/host";
+import {
+  isUserFixable,
+  type Mask,
+  maskStrings,
+  type PolicyProblems,
+  printable,
+  withHint,
+} from "@evidence/core/internal";
+import { Interrupt, shellWords } from "@evidence/host";
 import { thisMachine } from "../pipeline/machine";
 import type { Terminal } from "../pipeline/plan";
 import { ProgressBar } from "./progress";
@@ -41,6 +48,23 @@ export const listeners = {
   onPolicyWarning: (problems: PolicyProblems) =>
     write(process.stderr, masked(`${lintView(problems, usesColor(process.stderr))}\n`)),
 };
+
+/** For a step whose failure is no verdict: any gate that needed it is errored, and says so. */
+export async function warnIfItFails(step: () => unknown): Promise<void> {
+  try {
+    await step();
+  } catch (error) {
+    if (!isUserFixable(error)) throw error;
+    observer.onWarning(withHint(error));
+  }
+}
+
+/** Says that the user interrupted, and gives the exit code. Any other error is thrown again. */
+export function reportInterrupt(error: unknown, consequence = ""): number {
+  if (!(error instanceof Interrupt)) throw error;
+  note(error.message + consequence);
+  return error.exitCode;
+}
 
 export function usesColor(stream: NodeJS.WriteStream): boolean {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { printable } from "@evidence/core/internal";
-import { CHECKS_FILE, Interrupt, interruptible } from "@evidence/host";
+import { CHECKS_FILE, interruptible } from "@evidence/host";
 import { agentNamed } from "../agents/agents";
 import { planHook } from "../agents/install";
 import { hasChecks } from "../agents/project";
@@ -9,7 +9,7 @@ import { type Initialized, init, pullRequestFile } from "../api/init";
 import type { Options } from "../options/options";
 import { POLICY_FILE } from "../options/table";
 import { defineCommand } from "./command";
-import { commandLine, listeners, note, print } from "./console";
+import { commandLine, listeners, note, print, reportInterrupt } from "./console";
 
 const MOST_NAMED = 6;
 
@@ -35,9 +35,7 @@ export default defineCommand<"init">({
       print(printable([...lines, "", next].join("\n")));
       return 0;
     } catch (error) {
-      if (!(error instanceof Interrupt)) throw error;
-      note(`${error.message}, so nothing was written`);
-      return error.exitCode;
+      return reportInterrupt(error, ", so nothing was written");
     }
   },
 });

@@ -1,10 +1,10 @@
 import { UsageError } from "@evidence/core/internal";
-import { Interrupt, interruptible } from "@evidence/host";
+import { interruptible } from "@evidence/host";
 import { valuesFor } from "../options/options";
 import { listOf } from "../options/types";
 import { pipeline } from "../pipeline/pipeline";
 import { defineCommand, type Invocation } from "./command";
-import { commandLine, listeners, note, terminalFor } from "./console";
+import { commandLine, listeners, note, reportInterrupt, terminalFor } from "./console";
 import { JUDGING_EXITS } from "./exit-codes";
 
 const EXAMPLE = "evidence run --reports junit.xml -- npm test";
@@ -32,9 +32,7 @@ export default defineCommand<"run">({
       if (needsOperator !== undefined) note(`needs-operator: ${needsOperator}`);
       return exitCode;
     } catch (error) {
-      if (!(error instanceof Interrupt)) throw error;
-      note(`${error.message}, so nothing was judged`);
-      return error.exitCode;
+      return reportInterrupt(error, ", so nothing was judged");
     }
   },
 });

@@ -1,13 +1,11 @@
 import { maskStrings, UsageError } from "@evidence/core/internal";
 import { openSuites, runSuites } from "@evidence/golden";
-import { Interrupt } from "@evidence/host";
 import { runReader } from "../pipeline/inputs/read-run";
 import { Ledger } from "../pipeline/ledger";
 import { thisMachine } from "../pipeline/machine";
 import { type Output, parseOutputs, saveOutput } from "../pipeline/outputs/outputs";
 import { defineCommand } from "./command";
 import { listeners, print, printJson } from "./console";
-import { onlyInterrupt } from "./interrupt";
 import { goldenView } from "./views/golden";
 import { goldenJunit } from "./views/golden-junit";
 
@@ -31,16 +29,12 @@ export default defineCommand<"test">({
     const machine = thisMachine();
     const { repository, mask } = machine;
     const ledger = new Ledger(repository);
-    ledger.add(
-      "output",
-      outputs.flatMap(({ file }) => file ?? []),
-    );
+    for (const { file } of outputs) if (file) ledger.add("output", [file]);
     for (const { set, policy } of suites) ledger.add("rules", [set.source, ...(policy ? [policy.source] : [])]);
     ledger.refuseClashes();
     const readRun = runReader(listeners, machine);
     const { live, update, requireCoverage = false } = options;
-    const report = await runSuites(suites, { live, update, requireCoverage, readRun }).catch(onlyInterrupt);
-    if (report instanceof Interrupt) return report.exitCode;
+    const report = await runSuites(suites, { live, update, requireCoverage, readRun });
     if (options.json) printJson(report);
     else if (outputs.every(({ file }) => file)) print(goldenView(report, requireCoverage));
     for (const { file } of outputs) {

@@ -2,7 +2,6 @@
 import {
   type AllFailures,
   type Context,
-  contextNeeds,
   examineFully,
   type Judgement,
   type Mask,
@@ -18,6 +17,7 @@ import { type Surroundings, surroundingsOf } from "./outputs/surroundings";
 import type { Plan } from "./plan";
 import type { Resolved } from "./resolve";
 import { refuseUnknownOverrides } from "./rules/approval";
+import { needsOf } from "./rules/policies";
 import type { Run } from "./seal";
 
 export interface Judged extends Run {
@@ -32,6 +32,8 @@ export interface Judged extends Run {
   source(): Promise<PageSource | undefined>;
   surroundings: Surroundings;
 }
+
+export const verdictsOf = ({ judgements }: Pick<Judged, "judgements">) => judgements.map(({ verdict }) => verdict);
 
 export async function examine(plan: Plan, resolved: Resolved, run: Run): Promise<Judged> {
   const { context, lines, baselineLine, warning } = await contextFor(plan, resolved, run);
@@ -55,7 +57,7 @@ export async function examine(plan: Plan, resolved: Resolved, run: Run): Promise
     judgements = judge();
   }
   if (has("review")) plan.approvers.explainSilence();
-  const verdicts = judgements.map(({ verdict }) => verdict);
+  const verdicts = verdictsOf({ judgements });
   // A verdict that could not be reached has no gates.
   if (verdicts.every(({ gates }) => gates.length > 0))
     refuseUnknownOverrides(
@@ -96,9 +98,9 @@ export async function contextFor(
     ...ofBaseline,
     history: earlier?.history,
     change: run.change,
-    owners: policies.valid.some((policy) => contextNeeds(policy).has("owners")) ? resolved.owners() : undefined,
+    owners: needsOf(policies).has("owners") ? resolved.owners() : undefined,
     evaluatedAt: now(),
-    rules: rules.held?.with(),
+    rules: rules.compared?.summary(),
     approvals: approvers.known(),
   };
   return { context, lines: earlier ? [earlier.line] : [], baselineLine: line, warning };

@@ -68,10 +68,10 @@ export class Ledger {
   }
 
   /** Whether an untracked file, by its absolute path, is this or another command's, and so no part of the project. */
-  isOurs(path: string): boolean {
+  readonly isOurs = (path: string): boolean => {
     if (this.read.has(path) || isResultFile(path) || this.isInPack(path) || isRedirected(path)) return true;
     return this.holds(path, "evidence", "context", "artifact", ...WRITTEN);
-  }
+  };
 
   /** A report may overwrite nothing that is in use. A pack may replace the baseline, and guards its own inputs. */
   refuseClashes(): void {

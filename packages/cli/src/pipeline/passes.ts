@@ -4,7 +4,7 @@ import { type CheckRecord, combinedExitCode, UsageError } from "@evidence/core/i
 import { PACK_NAME } from "@evidence/host";
 import type { OutputFolder } from "@evidence/run";
 import { DEFAULT_PASSES, DEFAULT_TIMEOUT } from "../options/table";
-import type { Judged } from "./examine";
+import { type Judged, verdictsOf } from "./examine";
 import { renderRun } from "./outputs/render";
 import type { Plan } from "./plan";
 import type { Destination, Published } from "./publish";
@@ -24,8 +24,6 @@ export interface Outcome {
 type Objection = (run: Judged) => CheckRecord | undefined;
 
 type RunPass = (to: Destination, objectionTo?: Objection) => Promise<Published>;
-
-const verdictsOf = ({ judgements }: Judged) => judgements.map(({ verdict }) => verdict);
 
 export async function inPasses(plan: Plan, { checks }: Resolved, runPass: RunPass): Promise<Outcome> {
   const { options, folder, tree, ledger, mask } = plan;

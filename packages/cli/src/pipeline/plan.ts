@@ -8,7 +8,6 @@ import {
   orLocalBase,
   resultFiles,
   rootOf,
-  spellingsOf,
   type Tree,
 } from "@evidence/host";
 import type { OutputFolder } from "@evidence/run";
@@ -19,7 +18,7 @@ import { type Machine, thisMachine } from "./machine";
 import { fileOfOutput } from "./outputs/outputs";
 import { Approvers } from "./rules/approvers";
 import { NO_POLICIES, type Policies } from "./rules/policies";
-import { type ChosenRules, chooseRules } from "./rules/rules";
+import { type ChosenRules, checksFilesOf, chooseRules } from "./rules/rules";
 
 export interface Request extends Checked<"verdict" | "run"> {
   command: "verdict" | "run" | "metrics";
@@ -28,7 +27,7 @@ export interface Request extends Checked<"verdict" | "run"> {
   /** Keeps the printed output of tests, for a caller that may render the page. */
   keepOutput?: boolean;
   /** The work is a coding agent's: the base's rules judge it, and no approval counts. */
-  isAgents?: boolean;
+  isAgentWork?: boolean;
   /** The library has none, and prints nothing. */
   terminal?: Terminal;
 }
@@ -63,18 +62,18 @@ export interface Plan extends Request, Machine {
 }
 
 export async function planFor(request: Request): Promise<Plan> {
-  const { command, inputs, options, isAgents } = request;
+  const { command, inputs, options, isAgentWork } = request;
   const machine = thisMachine(options.sign);
   const { cwd, env } = machine;
   const warn = (text: string) => options.onWarning?.(machine.mask(text));
   const project = once(() => machine.repository.at(rootOf({ ...options, cwd })));
   const base = once(() => findBase(project(), options.base));
   const localBase = once(() => orLocalBase(base(), project()));
-  const approvers = new Approvers({ ...machine, options, isAgents, base, warn });
+  const approvers = new Approvers({ ...machine, options, isAgentWork, base, warn });
   const { policies, ...rules } =
     command === "metrics"
       ? { policies: NO_POLICIES }
-      : await chooseRules({ ...machine, command, options, isAgents, base, localBase, approvers, warn });
+      : await chooseRules({ ...machine, command, options, isAgentWork, base, localBase, approvers, warn });
   const run = command === "run" ? await import("@evidence/run") : undefined;
   const folder = run && new run.OutputFolder(options.out ?? DEFAULT_OUT, env);
   const directories = folder ? [folder.path] : directoriesOf(request);
@@ -82,7 +81,7 @@ export async function planFor(request: Request): Promise<Plan> {
   const ledger = new Ledger(machine.repository);
   ledger.add("evidence", inputs);
   ledger.add("rules", policies.files);
-  if (run) ledger.add("rules", options.checks === undefined ? spellingsOf(run.CHECKS_FILE) : [options.checks]);
+  if (run) ledger.add("rules", checksFilesOf(options.checks));
   ledger.add("output", options.report?.flatMap((value) => fileOfOutput(value) ?? []) ?? []);
   for (const directory of directories) ledger.add("result", resultFiles(directory, policies.ids));
   ledger.addOptions(command, { ...options, history: options.history === GIT_HISTORY ? undefined : options.history });

@@ -36,21 +36,22 @@ export async function publish(plan: Plan, resolved: Resolved, run: Judged, to: D
 
   const written = to.pack === undefined ? [] : [to.pack];
   const { directory, previous } = to;
-  for (const judgement of directory === undefined ? [] : run.judgements) {
-    const { verdict } = judgement;
-    const events = options.trace || receipts ? traceOf(judgement) : [];
-    const receipt = `${verdict.policy.id}.receipt.json`;
-    const files = new Map<string, string>();
-    if (options.trace) files.set(`${verdict.policy.id}.trace.jsonl`, traceText(events));
-    if (receipts && bindings)
-      files.set(receipt, await receipts.signer.sign(verdict, events, bindings, previous && join(previous, receipt)));
-    // The verdict goes last, so that none stands without the proof that was asked for.
-    files.set(verdictFileName(verdict), verdictText(verdict));
-    for (const [name, text] of files) {
-      written.push(join(directory ?? "", name));
-      await writeFileAtomic(join(directory ?? "", name), text);
+  if (directory !== undefined)
+    for (const judgement of run.judgements) {
+      const { verdict } = judgement;
+      const events = options.trace || receipts ? traceOf(judgement) : [];
+      const receipt = `${verdict.policy.id}.receipt.json`;
+      const files = new Map<string, string>();
+      if (options.trace) files.set(`${verdict.policy.id}.trace.jsonl`, traceText(events));
+      if (receipts && bindings)
+        files.set(receipt, await receipts.signer.sign(verdict, events, bindings, previous && join(previous, receipt)));
+      // The verdict goes last, so that none stands without the proof that was asked for.
+      files.set(verdictFileName(verdict), verdictText(verdict));
+      for (const [name, text] of files) {
+        written.push(join(directory, name));
+        await writeFileAtomic(join(directory, name), text);
+      }
     }
-  }
   for (const path of written) {
     // The latest pass of a loop is the command's result too.
     const copy =

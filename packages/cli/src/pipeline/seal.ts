@@ -30,7 +30,7 @@ export interface Acquired {
   /** The component that claims one of the packs. */
   componentOf?(pack: string): string | undefined;
   /** Says which components ran, and carries the others. */
-  complete?: Complete<PackFacts>;
+  complete?: Complete;
 }
 
 export interface Run {

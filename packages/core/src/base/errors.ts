@@ -54,9 +54,29 @@ export const isAbsence = (error: unknown): boolean =>
 /** Not a bug of ours. */
 export const isUserFixable = (error: unknown): error is Error => error instanceof UsageError || isSystemError(error);
 
-/** Why a file could not be read, by the system's code, in words that do not quote its path. */
-export const READ_FAULTS: Record<string, string> = {
+/** The message and its hint, as one line. */
+export const withHint = (error: unknown): string =>
+  error instanceof UsageError && error.hint ? `${error.message}. ${error.hint}` : messageOf(error);
+
+/** Undefined where `work` throws a `UsageError`. */
+export async function unlessRefused<T>(work: () => T | Promise<T>): Promise<T | undefined> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof UsageError) return undefined;
+    throw error;
+  }
+}
+
+const FILE_FAULTS: Record<string, string> = {
   ENOENT: "there is no such file",
   EISDIR: "it is a directory",
+  ELOOP: "it is a link that leads nowhere",
   EACCES: "permission is denied",
+  EROFS: "it is read-only",
+  ENOSPC: "the disk is full",
 };
+
+/** Why a file could not be used, in words that do not quote its path. @param words for codes that mean more here. */
+export const fileFault = (error: unknown, words: Record<string, string> = {}): string | undefined =>
+  words[Object(error).code] ?? FILE_FAULTS[Object(error).code];

@@ -1,6 +1,6 @@
 import { createReadStream, readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { messageOf, READ_FAULTS, sha256Of, UsageError } from "@evidence/core/internal";
+import { fileFault, messageOf, sha256Of, UsageError } from "@evidence/core/internal";
 import { NATIVE_CHECKSUMS, readAtMost } from "@evidence/core/node/internal";
 import { isFile } from "./paths";
 
@@ -8,7 +8,7 @@ function readSmall(path: string): Uint8Array {
   try {
     return readAtMost(path);
   } catch (error) {
-    throw new Error(READ_FAULTS[String((error as NodeJS.ErrnoException).code)] ?? messageOf(error));
+    throw new Error(fileFault(error) ?? messageOf(error));
   }
 }
 
@@ -23,6 +23,9 @@ export function readWritten(path: string, what: string): Uint8Array {
 
 export const readSchema = (path: string, policyPath: string): Uint8Array =>
   readSmall(resolve(dirname(policyPath), path));
+
+/** Empty if there is no such file. */
+export const textOf = (file: string): string => (isFile(file) ? readFileSync(file, "utf8") : "");
 
 /** No text format parses this, so a file that cannot be read is never taken for an empty one. */
 const UNREADABLE = Uint8Array.of(0xff);

@@ -1,16 +1,10 @@
 import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { resolve } from "node:path";
-import { messageOf, UsageError } from "@evidence/core/internal";
+import { fileFault, messageOf, UsageError } from "@evidence/core/internal";
 import { removeQuietly } from "@evidence/core/node/internal";
 
-const FAULTS: Record<string, string> = {
-  ENOENT: "there is no such folder",
-  ENOTDIR: "it is not a folder",
-  EACCES: "permission is denied",
-  EROFS: "it is read-only",
-  ENOSPC: "the disk is full",
-};
+const NO_FOLDER = { ENOENT: "there is no such folder", ENOTDIR: "it is not a folder" };
 
 /** A new folder, and the function that removes it. */
 export function scratchFolder(): [path: string, remove: () => Promise<void>] {
@@ -19,7 +13,7 @@ export function scratchFolder(): [path: string, remove: () => Promise<void>] {
     return [path, () => removeQuietly(path)];
   } catch (error) {
     throw new UsageError(
-      `no scratch folder can be made in ${tmpdir()}: ${FAULTS[Object(error).code] ?? messageOf(error)}`,
+      `no scratch folder can be made in ${tmpdir()}: ${fileFault(error, NO_FOLDER) ?? messageOf(error)}`,
       `Set ${process.platform === "win32" ? "TEMP" : "TMPDIR"} to a folder that you can write to.`,
     );
   }

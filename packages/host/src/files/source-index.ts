@@ -1,9 +1,10 @@
 // The files under the root, indexed so that a search takes no longer when thousands of them share a name.
-import { lstatSync, readFileSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import { join, posix } from "node:path";
 import { endingsOf, getOrAdd, once, sum } from "@evidence/core/internal";
 import { parseGlob } from "./glob";
-import { isFile, pathFrom } from "./paths";
+import { pathFrom } from "./paths";
+import { textOf } from "./read";
 import { walk } from "./walk";
 
 /** Past this, a search by endings would take longer than anyone waits. */
@@ -11,8 +12,6 @@ const MOST_FOLDERS = 50_000;
 
 /** In these languages a file's folders need not be its package. */
 const DECLARES_PACKAGE = /\.(kt|scala|groovy|java)$/;
-
-export const textOf = (file: string): string => (isFile(file) ? readFileSync(file, "utf8") : "");
 
 /** A Go profile starts each path with the module's name, which go.mod declares to be its own folder. */
 export const goModuleIn = (folder: string): string | undefined =>

@@ -4,7 +4,8 @@ import { existsSync } from "node:fs";
 import { join, posix, relative, resolve } from "node:path";
 import { once, UsageError } from "@evidence/core/internal";
 import { fromFolder, isAbsolute, isFolder, pathFrom, slashed, unescaped, upwardsFrom, withoutScheme } from "./paths";
-import { goModuleIn, Matches, SourceIndex, textOf } from "./source-index";
+import { textOf } from "./read";
+import { goModuleIn, Matches, SourceIndex } from "./source-index";
 
 export interface SourceOptions {
   cwd: string;

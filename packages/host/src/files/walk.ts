@@ -4,6 +4,7 @@ import { join, sep } from "node:path";
 import {
   byCodeUnit,
   exceptedBy,
+  fileFault,
   groupedBy,
   includedBy,
   isAbsence,
@@ -139,10 +140,5 @@ function united(globs: readonly Glob[]): Glob[] {
   }));
 }
 
-const FAULTS: Record<string, string> = {
-  ENOENT: "it is gone, or a link that leads nowhere",
-  ELOOP: "it is a link that leads nowhere",
-  EACCES: "permission is denied",
-};
-
-export const faultOf = (error: unknown): string => FAULTS[Object(error).code] ?? messageOf(error);
+export const faultOf = (error: unknown): string =>
+  fileFault(error, { ENOENT: "it is gone, or a link that leads nowhere" }) ?? messageOf(error);

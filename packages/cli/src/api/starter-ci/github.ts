@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import {
-  defaultBranch,
   INSTALL_TODO,
   indented,
   ownersTodo,
@@ -12,9 +11,8 @@ import {
 } from "./project";
 
 export function github(project: Project): Workflow {
-  const { top, subfolder, setUps } = project;
+  const { top, subfolder, setUps, trunk } = project;
   const path = pathFor(join(top, ".github/workflows"), subfolder, folderOf(project)[0]);
-  const trunk = defaultBranch();
   return {
     files: [
       { path, text: gating(project, trunk.name) },

@@ -1,7 +1,6 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { valueAt } from "@evidence/core/internal";
-import { isFile, pathFrom, shellWords, slashed } from "@evidence/host";
+import { isFile, pathFrom, shellWords, slashed, textOf } from "@evidence/host";
 import { readDocument } from "@evidence/policy/internal";
 import { jobsAskingForMergeRequests } from "./gitlab-jobs";
 import {
@@ -37,7 +36,7 @@ const TOKENS = [
 export function gitlab(project: Project): Workflow {
   const { top, subfolder, origin } = project;
   const main = join(top, MAIN_FILE);
-  const pipeline = isFile(main) ? readFileSync(main, "utf8") : undefined;
+  const pipeline = isFile(main) ? textOf(main) : undefined;
   const enter = subfolder ? scalar(shellWords(["cd", subfolder])) : undefined;
   const files = withIncluded(pipeline ?? "", top);
   const asking = jobsAskingForMergeRequests(files);
@@ -106,7 +105,7 @@ ${indented(4, source)}`;
 function withIncluded(pipeline: string, top: string): string[] {
   const [included = ""] = /^include:(?:.|\r?\n(?![^\s-]))*/m.exec(withoutComments(pipeline)) ?? [];
   const paths = (included.match(/[\w./-]+\.ya?ml\b/g) ?? []).map((name) => join(top, name));
-  return [...paths.filter(isFile).map((path) => readFileSync(path, "utf8")), pipeline];
+  return [...paths.filter(isFile).map(textOf), pipeline];
 }
 
 const withoutComments = (text: string) => text.replace(/(^| )#.*|^---$/gm, "");

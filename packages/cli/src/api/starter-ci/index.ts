@@ -1,8 +1,9 @@
 // The workflows that `evidence init --ci` writes.
 import { didYouMean, own, UsageError } from "@evidence/core/internal";
+import type { Repository } from "@evidence/host";
 import { github } from "./github";
 import { gitlab } from "./gitlab";
-import { type Project, type Rules, thisProject, type Workflow } from "./project";
+import { type Project, projectAt, type WorkflowOptions, type Workflow } from "./project";
 
 export { defaultBranch } from "./project";
 
@@ -12,14 +13,14 @@ const WRITERS = { github, gitlab };
 const LONG_LINE = /^(?=.{81})( *)/gm;
 
 /** Throws a `UsageError` for a system that is not known, so call it before anything is written. */
-export function workflowWriter(system: string): (rules: Rules) => Workflow {
+export function workflowWriter(system: string, repository: Repository): (options: WorkflowOptions) => Workflow {
   const writer = own(WRITERS, system);
   if (!writer) {
     const hint = didYouMean(system.toLowerCase(), Object.keys(WRITERS)) ?? "Write --ci github or --ci gitlab.";
     throw new UsageError(`--ci cannot be \`${system}\``, hint);
   }
-  return (rules) => {
-    const project = thisProject(rules);
+  return (options) => {
+    const project = projectAt(repository, options);
     const { files, todo } = writer(project);
     const excused = (text: string) =>
       `---\n${text.replace(LONG_LINE, "$1# yamllint disable-line rule:line-length\n$1")}`;

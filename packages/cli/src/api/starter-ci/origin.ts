@@ -1,7 +1,7 @@
 // The repository and the commit that this command came from, for a workflow to name.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type Env, isFile, Repository, upwardsFrom } from "@evidence/host";
+import { type Env, Repository, textOf, upwardsFrom } from "@evidence/host";
 
 export interface Origin {
   /** On GitHub, as `owner/name`. */
@@ -31,8 +31,6 @@ export function originOf(cwd: string, env: Env): Origin {
   if (repository && commit) return { repository, commit, isKnown: true };
   return { repository: "OWNER/evidence", commit: "COMMIT", isKnown: false };
 }
-
-const textOf = (path: string) => (isFile(path) ? readFileSync(path, "utf8") : "");
 
 /** If the command runs from a clone of its own repository, at a commit that origin has. */
 function ofClone(clone: Repository): string | undefined {

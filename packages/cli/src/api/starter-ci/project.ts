@@ -1,20 +1,21 @@
 // What a workflow is written for, and what both systems' files have in common.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
-import { pathFrom, slashed, trunkOf } from "@evidence/host";
+import { pathFrom, type Repository, slashed, textOf, trunkOf } from "@evidence/host";
 import { POLICY_FILE } from "../../options/table";
-import { thisMachine } from "../../pipeline/machine";
 import { type Origin, originOf } from "./origin";
 import { type SetUp, setUpsOf } from "./set-up";
 
-export interface Rules {
+export interface WorkflowOptions {
   /** Undefined if no command of the project's is known. */
   checksFile?: string;
   /** Undefined for the default one. */
   policyFile?: string;
+  /** The default branch. */
+  trunk: { name: string; isGuess: boolean };
 }
 
-export interface Project extends Rules {
+export interface Project extends WorkflowOptions {
   /** The way up to the top, which is the only place where a CI reads its files, and the way down again. */
   top: string;
   subfolder: string;
@@ -30,20 +31,15 @@ export interface Workflow {
 
 export const INSTALL_TODO = "Install what the tests need, where the workflow's comment says.";
 
-export function thisProject(rules: Rules): Project {
-  const { cwd, env, repository } = thisMachine();
+export function projectAt(repository: Repository, options: WorkflowOptions): Project {
+  const { cwd, env } = repository;
   const absolute = repository.top() ?? cwd;
   const place = { top: pathFrom(cwd, absolute), subfolder: pathFrom(absolute, cwd) };
-  return {
-    ...rules,
-    ...place,
-    origin: originOf(cwd, env),
-    setUps: setUpsOf(repository, place.subfolder, rules.checksFile),
-  };
+  const setUps = setUpsOf(repository, place.subfolder, options.checksFile);
+  return { ...options, ...place, origin: originOf(cwd, env), setUps };
 }
 
-export function defaultBranch(): { name: string; isGuess: boolean } {
-  const { repository } = thisMachine();
+export function defaultBranch(repository: Repository): WorkflowOptions["trunk"] {
   return trunkOf(repository) ?? { name: repository.text(["branch", "--show-current"]) || "main", isGuess: true };
 }
 
@@ -53,7 +49,7 @@ export const withSuffix = (name: string, subfolder: string) =>
 /** The usual name, unless another folder's project has it. @param mark what only this one's file says. */
 export function pathFor(folder: string, subfolder: string, mark = ""): string {
   const usual = join(folder, "evidence.yml");
-  const isTaken = existsSync(usual) && !readFileSync(usual, "utf8").includes(mark);
+  const isTaken = existsSync(usual) && !textOf(usual).includes(mark);
   return slashed(isTaken ? join(folder, `${withSuffix("evidence", subfolder)}.yml`) : usual);
 }
 

@@ -1,7 +1,7 @@
 // What a CI's machine needs before it can run the project's checks.
 import { readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import { foldersToTop, isFile, type Repository, shellWords } from "@evidence/host";
+import { foldersToTop, isFile, type Repository, shellWords, textOf } from "@evidence/host";
 import { loadChecks } from "@evidence/run";
 import { DEFAULT_TIMEOUT } from "../../options/table";
 
@@ -14,7 +14,7 @@ export interface SetUp {
   commands: string[];
 }
 
-interface Facts {
+interface Folder {
   /** The names in the project's folder that match. */
   named(pattern: RegExp): string[];
   has(name: string): boolean;
@@ -36,7 +36,7 @@ const NODE_INSTALLS: [lock: string, ...commands: string[]][] = [
   ["package-lock.json", "npm ci"],
 ];
 
-function node({ has, hasAbove, runs, file }: Facts): SetUp[] {
+function node({ has, hasAbove, runs, file }: Folder): SetUp[] {
   const [, ...install] = NODE_INSTALLS.find(([lock]) => hasAbove(lock)) ?? ["", "npm install --no-package-lock"];
   const version = file("node-version-file", ".nvmrc", ".node-version") ?? { "node-version": 24 };
   return when(has("package.json"), {
@@ -48,17 +48,17 @@ function node({ has, hasAbove, runs, file }: Facts): SetUp[] {
 
 const PYTHON_INSTALLS = { uv: "sync --frozen", poetry: "install", pdm: "install", pipenv: "install --dev" };
 
-function python(facts: Facts): SetUp[] {
-  const { named, runs, file } = facts;
+function python(folder: Folder): SetUp[] {
+  const { named, runs, file } = folder;
   const manager = Object.entries(PYTHON_INSTALLS).find(([name]) => runs(new RegExp(`\\b${name} run\\b`)));
   return when(named(/^(pyproject\.toml|setup\.py|requirements.*\.txt)$/).length > 0 || runs(/\bpytest\b/), {
     action: ["actions/setup-python@v6", file("python-version-file", ".python-version") ?? { "python-version": "3.x" }],
     debian: ["python3-venv python3-dev", "python3 -m venv /tmp/python", ". /tmp/python/bin/activate"],
-    commands: manager ? [`pip install ${manager[0]}`, manager.join(" ")] : withPip(facts),
+    commands: manager ? [`pip install ${manager[0]}`, manager.join(" ")] : withPip(folder),
   });
 }
 
-function withPip({ named, has, text, runs }: Facts): string[] {
+function withPip({ named, has, text, runs }: Folder): string[] {
   const venv = [".venv", "venv"].find((name) => runs(new RegExp(`(?<![\\w.])${name}/bin/python`)));
   const manifest = text("pyproject.toml");
   const forTests = (table: string) =>
@@ -83,7 +83,7 @@ function withPip({ named, has, text, runs }: Facts): string[] {
   ];
 }
 
-function go({ named, text, runs, file }: Facts): SetUp[] {
+function go({ named, text, runs, file }: Folder): SetUp[] {
   const version = file("go-version-file", "go.work", "go.mod");
   const major = named(/^\.golangci\./).some((name) => /\bversion"? *[:=] *["']?2/.test(text(name))) ? "/v2" : "";
   const linter = `go install github.com/golangci/golangci-lint${major}/cmd/golangci-lint@latest`;
@@ -95,7 +95,7 @@ function go({ named, text, runs, file }: Facts): SetUp[] {
 }
 
 /** GitHub's machines have rustup. */
-const rust = ({ has, runs }: Facts): SetUp[] =>
+const rust = ({ has, runs }: Folder): SetUp[] =>
   when(has("Cargo.toml"), {
     debian: ["rustup", "rustup default stable"],
     commands: [
@@ -104,7 +104,7 @@ const rust = ({ has, runs }: Facts): SetUp[] =>
     ],
   });
 
-function java({ named, file }: Facts): SetUp[] {
+function java({ named, file }: Folder): SetUp[] {
   const version = file("java-version-file", ".java-version") ?? { "java-version": 21 };
   const lacksGradle = named(/^(pom\.xml|gradlew)$/).length === 0;
   return when(named(/^(pom\.xml|(build|settings)\.gradle(\.kts)?)$/).length > 0, {
@@ -114,20 +114,20 @@ function java({ named, file }: Facts): SetUp[] {
   });
 }
 
-const dotnet = ({ runs, file }: Facts): SetUp[] =>
+const dotnet = ({ runs, file }: Folder): SetUp[] =>
   when(runs(/\bdotnet test\b/), {
     action: ["actions/setup-dotnet@v5", file("global-json-file", "global.json") ?? { "dotnet-version": "10.x" }],
     commands: [],
   });
 
-const ruby = ({ has, text, runs }: Facts): SetUp[] =>
+const ruby = ({ has, text, runs }: Folder): SetUp[] =>
   when(runs(/\brspec\b/), {
     action: ["ruby/setup-ruby@v1", { "ruby-version": text(".ruby-version").trim() || "ruby" }],
     debian: ["ruby-full bundler"],
     commands: [has("Gemfile") ? "bundle install" : "gem install rspec simplecov"],
   });
 
-const php = ({ has, runs }: Facts): SetUp[] =>
+const php = ({ has, runs }: Folder): SetUp[] =>
   when(runs(/\b(phpunit|pest)\b/), {
     action: ["shivammathur/setup-php@v2", { coverage: "pcov", tools: "phpunit" }],
     debian: ["composer phpunit php-pcov"],
@@ -138,16 +138,16 @@ const php = ({ has, runs }: Facts): SetUp[] =>
 export function setUpsOf(repository: Repository, subfolder: string, checksFile?: string): SetUp[] {
   const checks = checksFile ? loadChecks(readFileSync(checksFile), checksFile, DEFAULT_TIMEOUT).checks : [];
   const isCheckedOut = (path: string) => isFile(path) && !repository.text(["check-ignore", "--", path]);
-  const facts: Facts = {
+  const folder: Folder = {
     named: (pattern) => readdirSync(".").filter((name) => pattern.test(name)),
     has: isFile,
-    text: (name) => (isFile(name) ? readFileSync(name, "utf8") : ""),
-    hasAbove: (name) => foldersToTop(repository.cwd).some((folder) => isCheckedOut(join(folder, name))),
+    text: textOf,
+    hasAbove: (name) => foldersToTop(repository.cwd).some((above) => isCheckedOut(join(above, name))),
     runs: (pattern) => checks.some(({ command = "" }) => pattern.test(command)),
     file(input, ...names) {
       const name = names.find((one) => isFile(one));
       return name === undefined ? undefined : { [input]: posix.join(subfolder, name) };
     },
   };
-  return [node, python, go, rust, java, dotnet, ruby, php].flatMap((setUp) => setUp(facts));
+  return [node, python, go, rust, java, dotnet, ruby, php].flatMap((setUp) => setUp(folder));
 }

@@ -7,15 +7,14 @@ import { asMergeRequest, type CiJob, isFolder, PACK_NAME, type Repository } from
 import { makeOwnFolder } from "@evidence/run";
 import { thisMachine } from "../../pipeline/machine";
 import { parseInvocation } from "../command";
-import { observer, print } from "../console";
+import { observer, print, warnIfItFails } from "../console";
 import { EXIT_BUG, EXIT_USAGE } from "../exit-codes";
 import run from "../run";
 import verdict from "../verdict";
-import { warnOf } from "./attempt";
+import { annotationsOf, commandLineFor, PAGE } from "./command-line";
 import { inputsOf } from "./inputs";
 import { PLACEHOLDER, type Places, placesOf, setOutputs } from "./places";
 import { WRITING_TOKENS } from "./publish";
-import { annotationsOf, PAGE, wordsFor } from "./words";
 
 export async function judge(job: CiJob): Promise<number> {
   for (const name of Object.values(WRITING_TOKENS).filter((name) => process.env[name])) {
@@ -52,10 +51,10 @@ async function judgeIn(all: Places, job: CiJob, repository: Repository): Promise
   if (job.service === "GitLab") await makeOwnFolder(repository.top() ?? "");
   removePlaceholders(inputs.reports[0] ?? "");
 
-  const [name, ...words] = await wordsFor(job, inputs, places, repository);
+  const [name, ...words] = await commandLineFor(job, inputs, places, repository);
   const code = await (name === "run" ? runWith(words) : verdict.run(parseInvocation("verdict", verdict, words)));
   if (existsSync(annotationsOf(places))) print(readFileSync(annotationsOf(places), "utf8"));
-  if (inputs.record) await warnOf(() => handOverRuns(places, repository));
+  if (inputs.record) await warnIfItFails(() => handOverRuns(places, repository));
   return code;
 }
 

@@ -14,7 +14,7 @@ import {
   withLogin,
 } from "@evidence/host";
 import { thisMachine } from "../../pipeline/machine";
-import { warnOf } from "./attempt";
+import { warnIfItFails } from "../console";
 import { inputsOf } from "./inputs";
 import { PLACEHOLDER, placesOf, setOutputs } from "./places";
 
@@ -34,8 +34,8 @@ export async function prepare(job: CiJob): Promise<number> {
   // A runner of your own keeps files from job to job, with whatever their code wrote there.
   repository.ask(["update-ref", "-d", history.name]);
   for (const folder of [places.out, places.handover]) rmSync(folder, { recursive: true, force: true });
-  await warnOf(() => fetchBase(repository, head));
-  await warnOf(() => pullRuns(repository, targetRemote(env)));
+  await warnIfItFails(() => fetchBase(repository, head));
+  await warnIfItFails(() => pullRuns(repository, targetRemote(env)));
   if (job.service === "GitLab") return 0;
 
   const placeholder = join(`${places.out}.placeholder`, PLACEHOLDER);

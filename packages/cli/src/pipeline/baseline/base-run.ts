@@ -1,16 +1,7 @@
 // Runs the checks that write reports on the base commit, in a scratch copy.
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import {
-  type CheckRecord,
-  checksOf,
-  firstFew,
-  isFailing,
-  type PackFacts,
-  UsageError,
-  unfinishedChecks,
-  whyUnfinished,
-} from "@evidence/core/internal";
+import { checksOf, firstFew, isFailing, type PackFacts, UsageError, whyUnfinished } from "@evidence/core/internal";
 import { CommitFiles, type Copy, pathFrom, withCopy } from "@evidence/host";
 import { type Check, differingDependencies, runChecks, withoutChecksOf } from "@evidence/run";
 import type { ResolvedChecks } from "../checks/checks";
@@ -43,7 +34,7 @@ export function runOnBase(
   // A component that the change brings has nothing to run there.
   const absent = components?.withoutFiles(top.cwd, top.names(commit)) ?? [];
   const [reporting, install] = [withoutChecksOf(absent, checks.reporting), checks.install];
-  const on = { plan, commit, components, complete: components?.asItIs(top.treeOf(commit), absent) };
+  const on = { plan, commit, components, complete: components?.withoutCarrying(top.treeOf(commit), absent) };
 
   return withCopy(tree, { commit, differing }, async (copy) => {
     let facts = await factsOf(reporting, copy, on);
@@ -95,25 +86,4 @@ async function factsOf(
   const pack = acquired.packs.length > 0 ? join(common.scratch, "base.evidence") : undefined;
   const sealing = { ...plan, ledger: undefined };
   return (await seal(sealing, { change: async () => undefined }, acquired, pack)).facts;
-}
-
-/**
- * The base's run, without the checks that did not finish there. That will not do if one of them has tests, whose loss
- * could then not be seen. `cause` is the check that is to blame.
- */
-export function usablePart(
-  base: PackFacts,
-  now: PackFacts,
-): { facts: PackFacts } | { why: string; cause?: CheckRecord } {
-  const hasNoTests = ({ id }: CheckRecord) =>
-    checksOf(now).some((own) => own.id === id && own.supplied?.includes("tests") === false);
-  const unfinished = unfinishedChecks(base);
-  const finished = checksOf(base).filter((record) => !unfinished.includes(record) || !hasNoTests(record));
-  const facts: PackFacts = { ...base, checks: { state: "read", value: finished } };
-  const why = whyUnfinished(facts);
-  if (!why) return { facts };
-  const cause = finished.find(
-    (record) => unfinished.includes(record) || (!record.reports && record.outcome !== "pass"),
-  );
-  return { why: cause?.reason ? `its check \`${cause.id}\` did not pass: ${cause.reason}` : why, cause };
 }

@@ -3,7 +3,6 @@ import { resolve } from "node:path";
 import {
   type Context,
   clip,
-  contextNeeds,
   firstFew,
   isUserFixable,
   once,
@@ -20,7 +19,7 @@ import { GIT_HISTORY } from "../../options/table";
 import type { Checkout, TreeState } from "../inputs/checkout";
 import { maskFacts } from "../outputs/secrets";
 import type { Plan } from "../plan";
-import { hasComponents } from "../rules/policies";
+import { hasComponents, needsOf } from "../rules/policies";
 import { storeNamed } from "./history-store";
 
 export interface Earlier {
@@ -30,14 +29,12 @@ export interface Earlier {
   baselineAt(base: string, suits: (run: store.StoredRun) => boolean): Promise<Recorded | { why: string }>;
 }
 
-interface Recorded {
-  context: Pick<Context, "baseline" | "baselineRecord">;
+export interface Recorded {
+  context: Required<Pick<Context, "baseline" | "baselineRecord">>;
   line: string;
   /** `run` recorded it unasked. */
   isMade: boolean;
 }
-
-const DIRTY_HINT = "Commit or undo them, or leave out --record.";
 
 export class RunHistory {
   private readonly job: Omit<store.Place, "commit">;
@@ -166,18 +163,17 @@ export class RunHistory {
         "Run it in a checkout of the commit that was tested.",
       );
     if (changed.length === 0) return head;
-    throw new UsageError(`${rule}, and the tree is dirty, with changes to ${firstFew(changed)}`, DIRTY_HINT);
-  }
-
-  private needs(input: "baseline" | "history", facts?: PackFacts): boolean {
-    return this.plan.policies.valid.some((policy) => contextNeeds(policy, facts?.catalog?.catalog).has(input));
+    throw new UsageError(
+      `${rule}, and the tree is dirty, with changes to ${firstFew(changed)}`,
+      "Commit or undo them, or leave out --record.",
+    );
   }
 
   /** Every output but `--json` tells of flaky tests and of changes since the baseline, whatever the policies use. */
   private isWanted(facts?: PackFacts): boolean {
     const { json, report, history } = this.plan.options;
-    if (hasComponents(this.plan.policies)) return true;
-    if (this.needs("history", facts) || this.needs("baseline", facts)) return true;
+    const needs = needsOf(this.plan.policies, facts);
+    if (hasComponents(this.plan.policies) || needs.has("history") || needs.has("baseline")) return true;
     return (!json || report !== undefined) && (history !== undefined || this.runs().length > 0);
   }
 }

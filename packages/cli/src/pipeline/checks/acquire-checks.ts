@@ -50,8 +50,9 @@ export async function acquireChecks(
   const inOrder = own.checks.flatMap(({ id }) => ran.get(id) ?? skipped.get(id) ?? []);
   const all = await acquiredFrom({ ...run, checks: [...inOrder, ...added] }, plan, common, components);
   all.reports.summary.warnings.forEach(plan.warn);
+  const { attach: attached = [] } = readingIn(tree, plan);
   for (const path of plan.options.attach ?? [])
-    if (!readingIn(tree, plan).attach?.includes(path)) plan.warn(`there is no ${path}, so it is not attached`);
+    if (!attached.includes(path)) plan.warn(`there is no ${path}, so it is not attached`);
   return all;
 }
 
@@ -99,12 +100,8 @@ async function changeOfChecks(bases: () => Bases, plan: Plan, { patch, project }
     }));
     return { ...change, files };
   }
-  const matched = await Promise.all(
-    ledger
-      .paths("declared")
-      .filter(isGlob)
-      .map((glob) => findDeclared(glob, tree)),
-  );
+  const globs = ledger.paths("declared").filter(isGlob);
+  const matched = await Promise.all(globs.map((glob) => findDeclared(glob, tree)));
   const reports = new Set(matched.flatMap(({ files }) => files));
   const isOurs = (path: string) => reports.has(path) || ledger.isOurs(path) || ledger.holds(path, "declared");
   const [base, ...others] = bases();

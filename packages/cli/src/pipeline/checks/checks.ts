@@ -33,10 +33,7 @@ export async function resolveChecks(plan: Plan, components?: readonly string[]):
   if (loaded.file) await copySchemas(decodeLossy(loaded.file.content), plan.cwd);
   const { checks } = loaded;
   refuseSelfReview(checks, options.writer);
-  ledger.add(
-    "rules",
-    checks.flatMap(({ ruleFiles = [] }) => ruleFiles),
-  );
+  for (const { ruleFiles = [] } of checks) ledger.add("rules", ruleFiles);
   ledger.add("declared", checks.flatMap(reportsOf));
   addReading(plan, loaded.reading);
   plan.policies.against(await catalogOf(plan));

@@ -16,7 +16,7 @@ export async function watchProtected(plan: Plan, { protect, work }: ResolvedChec
   const before = await protectedFiles(guarded, tree);
   const isOurs = (path: string) =>
     tree.isOurs(path) || outputs.includes(path) || (ledger.isOurs(path) && !repository.tracks(path));
-  const differences = await rules.held?.ofProtected(before.all.keys(), isOurs);
+  const differences = await rules.compared?.ofProtected(before.all.keys(), isOurs);
 
   return async (run?: CheckRun): Promise<CheckRecord[]> => {
     const after = await protectedFiles(guarded, tree);
@@ -31,8 +31,8 @@ export async function watchProtected(plan: Plan, { protect, work }: ResolvedChec
 
     const paths = changed.map((path) => pathFrom(tree.cwd, path));
     const rewritten = paths.map((path) => [path, "a check changed it"] as const);
-    const ofRules = rules.held
-      ? rulesRecord(rules.held.with(new Map([...rewritten, ...(differences ?? [])])))
+    const ofRules = rules.compared
+      ? rulesRecord(rules.compared.summary(new Map([...rewritten, ...(differences ?? [])])))
       : rules.uncompared;
     return [ofRules, standing, paths.length > 0 ? rewrittenRecord(paths) : undefined].flatMap((record) => record ?? []);
   };

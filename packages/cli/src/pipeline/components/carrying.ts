@@ -8,9 +8,8 @@ import {
   placeOf,
   reportsReadBy,
 } from "@evidence/core/internal";
-import type { Checkout } from "../inputs/checkout";
 import type { Plan } from "../plan";
-import type { Complete, Monorepo, Reported } from "./components";
+import type { Complete, Reported } from "./components";
 import { asCarried, carriedFrom, coversReports, type Donor, type DonorSources, findDonor } from "./donor";
 
 /** For one pass. */
@@ -21,7 +20,7 @@ export class Carrying {
 
   constructor(
     private readonly plan: Plan,
-    private readonly sources: DonorSources & Monorepo & { checkout: Checkout },
+    private readonly sources: DonorSources,
   ) {}
 
   async donor(now: PackFacts, mayMake = false): Promise<Donor> {
@@ -35,7 +34,7 @@ export class Carrying {
       this.plan.options.onOutput?.(`${carriedFrom(donor)}: ${firstFew(skipped, 10)} (--all runs everything)`);
   }
 
-  readonly complete: Complete<PackFacts> = async (own, factsOf) => {
+  readonly complete: Complete = async (own, factsOf) => {
     const { components, gone } = this.sources;
     const facts = once(factsOf);
     const donor = this.chosen?.donor ?? (await this.donor(await facts()));

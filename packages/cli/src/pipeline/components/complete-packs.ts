@@ -1,18 +1,10 @@
 // What a merge of packs still needs, to say which components ran and to hold those that are carried.
-import {
-  CHECKS,
-  COMPONENTS,
-  type Container,
-  componentsOf,
-  type PackFacts,
-  readCopies,
-  readPack,
-} from "@evidence/core/internal";
+import { CHECKS, COMPONENTS, type Container, componentsOf, readCopies, readPack } from "@evidence/core/internal";
 import type { Complete } from "./components";
 
 /** @param claimed the components that claim a pack by its path. Other packs may say themselves what they hold. */
 export const completingPacks =
-  (claimed: readonly string[], complete: Complete<PackFacts>) =>
+  (claimed: readonly string[], complete: Complete) =>
   async (merged: Container): Promise<Map<string, unknown>> => {
     const files = new Map<string, unknown>();
     const own = componentsOf(COMPONENTS.unite(await readCopies(COMPONENTS, merged)));

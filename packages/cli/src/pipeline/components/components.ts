@@ -9,6 +9,7 @@ import {
   globsOf,
   normalizedGlob,
   once,
+  type PackFacts,
   type Policy,
   type Problem,
   type StoredComponents,
@@ -25,15 +26,11 @@ export interface Reported {
   checks: readonly CheckRecord[];
 }
 
-/** What makes a run whole. */
-export interface Completion {
-  components: StoredComponents;
-  /** Those that are carried. */
-  checks: CheckRecord[];
-}
-
-/** @param facts gives the run's own. */
-export type Complete<Facts> = (own: Reported, facts: () => Promise<Facts>) => Promise<Completion | undefined>;
+/** Gives what makes a run whole: its record of components, and the checks that are carried. @param facts its own. */
+export type Complete = (
+  own: Reported,
+  facts: () => Promise<PackFacts>,
+) => Promise<{ components: StoredComponents; checks: CheckRecord[] } | undefined>;
 
 export interface Monorepo {
   components: Components;
@@ -114,7 +111,7 @@ export class Components extends ComponentMap {
   }
 
   /** For a run that is only read, or is of another commit. With no component's report, it says nothing of them. */
-  asItIs(tree: string | null, gone: string[] = []): Complete<unknown> {
+  withoutCarrying(tree: string | null, gone: string[] = []): Complete {
     return async (own) => {
       const ran = this.ranIn(own);
       const absent = this.names.filter(

@@ -8,12 +8,23 @@ import {
   kindsReported,
   type PackFacts,
   shortId,
+  UsageError,
 } from "@evidence/core/internal";
-import { isDocs, type Repository } from "@evidence/host";
-import type { Baselines, EarlierRun } from "../baseline/baseline";
+import { idOfBase, isDocs } from "@evidence/host";
+import { whyUnknown } from "../baseline/baseline";
 import type { TreeState } from "../inputs/checkout";
 import type { Plan } from "../plan";
-import type { Components } from "./components";
+import type { Resolved } from "../resolve";
+import type { Monorepo } from "./components";
+
+interface EarlierRun {
+  facts: PackFacts;
+  /** The git tree that it is of. */
+  tree: string;
+  commit: string | null;
+  /** Its id in the history. */
+  record?: string;
+}
 
 export interface Donor {
   run?: EarlierRun;
@@ -26,11 +37,7 @@ export interface Donor {
   whyNot(name: string): string | undefined;
 }
 
-export interface DonorSources {
-  components: Components;
-  project: Repository;
-  baselines: Baselines;
-}
+export type DonorSources = Resolved & Monorepo;
 
 /** A check whose outcome goes with reports: it wrote them, or is their runner's exit code. */
 export const coversReports = ({ id, reports }: CheckRecord): boolean =>
@@ -54,17 +61,18 @@ export async function findDonor(
   now: PackFacts,
   mayMake: boolean,
 ): Promise<Donor> {
-  const { components, baselines } = sources;
-  const { id, whyUnknown = "a submodule has been edited" } = state;
+  const { components } = sources;
+  const { id } = state;
   if (plan.options.all) return noDonor("--all was given");
-  if (id === null) return noDonor(`git cannot tell what has changed: ${whyUnknown}`);
+  if (id === null)
+    return noDonor(`git cannot tell what has changed: ${state.whyUnknown ?? "a submodule has been edited"}`);
   const isShared = (path: string, isInOne: boolean) =>
     plan.ledger.holds(resolve(components.root, path), "rules") || !(isInOne || isDocs(path));
   function isWorthMaking(tree: string): boolean {
     const files = mayMake && tree !== id && filesSince(tree, state, sources);
     return files ? components.affectedBy(files, isShared).size < components.names.length : false;
   }
-  const run = await baselines.toCarryFrom(now, isWorthMaking);
+  const run = await runOfBase(sources, now, isWorthMaking);
   if ("why" in run) return noDonor(run.why);
   const files = filesSince(run.tree, state, sources);
   if (!files) return noDonor(`git does not have the tree ${shortId(run.tree)} of the base's run`);
@@ -88,6 +96,32 @@ export async function findDonor(
       return failed && `its check \`${failed.id}\` did not pass in the base's run`;
     },
   };
+}
+
+/** The run that will be the baseline. @param isWorthMaking is given the base's tree. */
+async function runOfBase(
+  { baseline: named, baselines, history, project, base }: Resolved,
+  now: PackFacts,
+  isWorthMaking: (tree: string) => boolean,
+): Promise<EarlierRun | { why: string }> {
+  if (named) {
+    const tree = componentsOf(named.facts)?.tree;
+    const why = `the baseline ${named.name} does not say which git tree it is of`;
+    return tree ? { facts: named.facts, tree, commit: null } : { why };
+  }
+  const commit = idOfBase(base());
+  if (commit === null) return { why: whyUnknown(base()) };
+  const recorded = await baselines.recordedFor(commit, history?.before(now));
+  if ("why" in recorded) {
+    const tree = baselines.digest && baselines.isUsedOn(now) && project.treeOf(commit);
+    if (!tree || !isWorthMaking(tree)) return recorded;
+    const made = await baselines.runOn(commit);
+    return made instanceof UsageError ? recorded : { facts: made.facts, tree, commit };
+  }
+  const { baseline: facts, baselineRecord: record } = recorded.context;
+  const tree = project.treeOf(record.commit);
+  const why = `git does not have the commit ${shortId(record.commit)}`;
+  return tree ? { facts, tree, commit: record.commit, record: record.id } : { why };
 }
 
 const DIFF_TREE = ["diff-tree", "-r", "-z", "--name-only", "--no-renames", "--ignore-submodules=none"];

@@ -18,7 +18,7 @@ export function skipChecks(all: readonly Check[], donor: Donor, gone: readonly s
     [...groupedBy(checks, ({ component }) => component)].map((own) => [own[0].component, own]),
   );
   // A failure may have been a flake, and running the tests again costs less than a blocked change.
-  const unsteady = new Set(
+  const failedOrFlaky = new Set(
     donor.run?.facts.tests.filter((test) => isFailing(test) || test.flaky).map((it) => it.component),
   );
   const isOwn = (name: string) => (record: CheckRecord) =>
@@ -26,7 +26,7 @@ export function skipChecks(all: readonly Check[], donor: Donor, gone: readonly s
   const carried = new Set(
     [...ofComponent.keys()]
       .flatMap((name) => name ?? [])
-      .filter((name) => !donor.whyNot(name) && !unsteady.has(name) && donor.checksOf(name).every(isOwn(name))),
+      .filter((name) => !donor.whyNot(name) && !failedOrFlaky.has(name) && donor.checksOf(name).every(isOwn(name))),
   );
 
   // What a check needs, its component depends on, whether or not the policy says so.

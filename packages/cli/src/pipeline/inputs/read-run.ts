@@ -25,7 +25,7 @@ export async function readRun(
   const components = Components.of(policies, machine.cwd, rootOf({ ...options, ...machine }));
   try {
     const acquired = await acquireInputs(inputs, { ...options, components }, machine);
-    return await seal(sealing, { change }, { ...acquired, complete: components?.asItIs(null) });
+    return await seal(sealing, { change }, { ...acquired, complete: components?.withoutCarrying(null) });
   } finally {
     for (const cleanUp of sealing.cleanUps) await cleanUp();
   }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { changeFor, findingsIn, getOrAdd, HIDDEN, type Mask, maskStrings, mebibytes } from "@evidence/core/internal";
 import { isInside, mayHoldSecret, onDisk, textAt, withoutSensitive } from "@evidence/host";
 import type { ChangedSource } from "@evidence/report";
-import { digestOf } from "../inputs/source-digests";
+import { digestOf } from "../inputs/syntax";
 import type { Plan } from "../plan";
 import type { Resolved } from "../resolve";
 import type { Run } from "../seal";

@@ -1,6 +1,6 @@
 // Step 7, however the command ends: the Markdown report, kept as one comment on the pull or merge request.
 import { existsSync } from "node:fs";
-import { UsageError } from "@evidence/core/internal";
+import { UsageError, withHint } from "@evidence/core/internal";
 import { keepComment, MAX_COMMENT_LENGTH } from "@evidence/host";
 import type { Judged } from "../examine";
 import type { Plan } from "../plan";
@@ -30,6 +30,6 @@ export async function publishComment({ options, policies, ledger, ownEnv, warn }
     if (options.comment) await keepComment(comment, ownEnv);
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
-    warn(`the comment was not posted: ${error.message}. ${error.hint}`);
+    warn(`the comment was not posted: ${withHint(error)}`);
   }
 }

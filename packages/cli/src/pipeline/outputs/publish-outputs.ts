@@ -1,6 +1,7 @@
 // Step 7, once at the end: the terminal, the reports and the job's summary.
 import { isInside, pathFrom } from "@evidence/host";
 import type { OutputFormat, RenderContext } from "@evidence/report";
+import { verdictsOf } from "../examine";
 import type { Plan } from "../plan";
 import type { Published } from "../publish";
 import type { Resolved } from "../resolve";
@@ -14,6 +15,7 @@ export async function publishOutputs(plan: Plan, { outputs, checks }: Resolved, 
   const { terminal, options, ledger, cwd, env } = plan;
   if (!terminal || !run) return;
   const textOf = (format: OutputFormat | "terminal", context?: RenderContext) => renderRun(run, format, context);
+  const isShown = !options.json && outputs.every(({ file }) => file);
   const written = [...run.written];
   try {
     for (const { format, file } of outputs) {
@@ -26,21 +28,13 @@ export async function publishOutputs(plan: Plan, { outputs, checks }: Resolved, 
     }
   } finally {
     // A file that cannot be written does not hide the verdict.
-    if (options.json)
-      terminal.print(
-        `${JSON.stringify(
-          run.judgements.map(({ verdict }) => verdict),
-          null,
-          2,
-        )}\n`,
-      );
-    else if (outputs.every(({ file }) => file)) {
+    if (options.json) terminal.print(`${JSON.stringify(verdictsOf(run), null, 2)}\n`);
+    else if (isShown) {
       const paths = written.map((path) => (isInside(path, cwd) ? pathFrom(cwd, path) : path));
       const preamble = [...run.preamble, plan.policies.description, ...(checks ? [] : [`Wrote ${paths.join(", ")}`])];
       terminal.print(await textOf("terminal", { color: terminal.color, preamble }));
     }
   }
-  const isShown = !options.json && outputs.every(({ file }) => file);
   if (options.command && run.facts.tests.length === 0) (isShown ? terminal.print : plan.warn)(NO_RESULT);
   if (env.GITHUB_STEP_SUMMARY && outputs.some(({ format }) => format === "github"))
     appendOutput(env.GITHUB_STEP_SUMMARY, `\n${await textOf("markdown")}`);

@@ -1,26 +1,16 @@
 // The change, for an output that shows more of it than a gate asked for.
-import { type Change, type PackFacts, UsageError } from "@evidence/core/internal";
+import { type Change, type PackFacts, unlessRefused } from "@evidence/core/internal";
 import { type ChangeWithTexts, ciCommits, textsSince } from "@evidence/host";
 import { withSyntax } from "../inputs/syntax";
 import type { Plan } from "../plan";
 import type { Resolved } from "../resolve";
 
 /** No output changes the result, so what git cannot give is only not shown. */
-export async function unlessRefused<T>(read: () => Promise<T | undefined>): Promise<T | undefined> {
-  try {
-    return await read();
-  } catch (error) {
-    if (error instanceof UsageError) return undefined;
-    throw error;
-  }
-}
-
 export const shownTexts = (plan: Plan, { project, patch }: Resolved): Promise<ChangeWithTexts | undefined> =>
   unlessRefused(async () => {
     if (patch) return patch();
     const base = plan.command === "run" ? plan.localBase() : plan.base();
-    const isOurs = (path: string) => plan.ledger.isOurs(path);
-    return base.commit === null ? undefined : textsSince(project, base.commit, isOurs, base.others);
+    return base.commit === null ? undefined : textsSince(project, base.commit, plan.ledger.isOurs, base.others);
   });
 
 /** With what it takes to tell which lines can be covered. */

@@ -11,12 +11,13 @@ import {
   once,
   overviewOf,
   type PackFacts,
+  unlessRefused,
 } from "@evidence/core/internal";
 import { changeSince, ciCommits, ciOf, forgeLinks, pathFrom, proposedHead, pullRequestHead } from "@evidence/host";
 import type { RenderContext } from "@evidence/report";
 import type { Plan } from "../plan";
 import type { Resolved } from "../resolve";
-import { otherCommitOf, shownTexts, unlessRefused, withLines } from "./shown-change";
+import { otherCommitOf, shownTexts, withLines } from "./shown-change";
 import { blamesTestEdits, testEditsOf } from "./test-edits";
 
 export interface Surroundings {

@@ -10,10 +10,8 @@ export function whatWasRead({ read, passedOver }: ImportSummary): string[] {
     return plural(count, `${reports[0].formatName} file`);
   });
   const others = [...groupedBy(passedOver, ({ reason }) => reason)].map((files) => {
-    return `Passed over (${files[0].reason}): ${firstFew(
-      files.map(({ path }) => path),
-      MOST_NAMED,
-    )}`;
+    const paths = files.map(({ path }) => path);
+    return `Passed over (${files[0].reason}): ${firstFew(paths, MOST_NAMED)}`;
   });
   return [`Read ${formats.join(", ") || "no reports"}`, ...others];
 }

@@ -1,5 +1,5 @@
 // Whose approval the change has. The forge is asked at most once, and only when its answer could matter.
-import { type Approval, once, UsageError } from "@evidence/core/internal";
+import { type Approval, once, UsageError, withHint } from "@evidence/core/internal";
 import { type Base, CI_FILES, hasForgeToken, isDefaultBranchPush, isPullRequest, readApprovals } from "@evidence/host";
 import type { Options } from "../../options/options";
 import type { Machine } from "../machine";
@@ -9,7 +9,7 @@ import { RulesCommit } from "./rules-commit";
 
 interface Asking extends Machine {
   options: Options<"verdict" | "run">;
-  isAgents?: boolean;
+  isAgentWork?: boolean;
   base(): Base;
   warn(text: string): void;
 }
@@ -28,16 +28,16 @@ export class Approvers {
 
   /** The first answer stands, as it may have decided whose rules judge. */
   readonly ask = once(async (): Promise<Approval[]> => {
-    const { options, ownEnv, isAgents } = this.asking;
+    const { options, ownEnv, isAgentWork } = this.asking;
     const mayKnow = isPullRequest(ownEnv) || isDefaultBranchPush(ownEnv);
-    if (mayKnow && hasForgeToken(ownEnv) && !options.fix && !isAgents) this.ofForge = await this.fromForge();
+    if (mayKnow && hasForgeToken(ownEnv) && !options.fix && !isAgentWork) this.ofForge = await this.fromForge();
     return this.known();
   });
 
   /** To be called if a gate is left waiting for a person. */
   explainSilence(): void {
-    const { options, ownEnv, isAgents, warn } = this.asking;
-    if (!isPullRequest(ownEnv) || hasForgeToken(ownEnv) || options.fix || isAgents) return;
+    const { options, ownEnv, isAgentWork, warn } = this.asking;
+    if (!isPullRequest(ownEnv) || hasForgeToken(ownEnv) || options.fix || isAgentWork) return;
     warn("approvals cannot be read without a token. Give this step GITHUB_TOKEN, or on GitLab GITLAB_TOKEN.");
   }
 
@@ -51,7 +51,7 @@ export class Approvers {
       return approvals.map((approval) => ({ ...approval, reason: approval.reason && mask(approval.reason) }));
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
-      warn(`approvals could not be read, so none counts: ${error.message}. ${error.hint}`);
+      warn(`approvals could not be read, so none counts: ${withHint(error)}`);
       return [];
     }
   }

@@ -2,6 +2,7 @@
 import { dirname, resolve } from "node:path";
 import {
   type Catalog,
+  type ContextInput,
   contextNeeds,
   defaultPolicy,
   isError,
@@ -12,6 +13,7 @@ import {
   type Problem,
   shortId,
   UsageError,
+  unlessRefused,
 } from "@evidence/core/internal";
 import { defaultFile, foldersToTop, readSchema, readWritten, spellingsOf } from "@evidence/host";
 import type { Options } from "../../options/options";
@@ -61,10 +63,15 @@ export const NO_POLICIES: Policies = {
 
 export const hasComponents = ({ valid }: Policies): boolean => valid.some(({ components }) => components);
 
+/** What they take from the context. @param facts a run, whose catalog may add to that. */
+export const needsOf = ({ valid }: Policies, facts?: PackFacts): Set<ContextInput> =>
+  new Set(valid.flatMap((policy) => [...contextNeeds(policy, facts?.catalog?.catalog)]));
+
 /** Whether any of them compares a run with its base. */
-export const judgesChange = (policies: Policies): boolean =>
-  hasComponents(policies) ||
-  policies.valid.map((policy) => contextNeeds(policy)).some((needs) => needs.has("change") || needs.has("baseline"));
+export function judgesChange(policies: Policies): boolean {
+  const needs = needsOf(policies);
+  return hasComponents(policies) || needs.has("change") || needs.has("baseline");
+}
 
 type Choice = Pick<Options<"verdict">, "policies" | "rulesFrom">;
 
@@ -85,13 +92,8 @@ export async function choosePolicies({ policies: given, rulesFrom }: Choice, mac
 
 /** The policies as a commit has them. Undefined if it lacks one, or one has an error. */
 export async function policiesAt(commit: RulesCommit, given: Choice["policies"], machine: Machine) {
-  try {
-    const policies = await readPoliciesAt(commit, given, machine);
-    return policies.hasError ? undefined : policies;
-  } catch (error) {
-    if (error instanceof UsageError) return undefined;
-    throw error;
-  }
+  const policies = await unlessRefused(() => readPoliciesAt(commit, given, machine));
+  return policies?.hasError ? undefined : policies;
 }
 
 async function readPoliciesAt(commit: RulesCommit, given: Choice["policies"], machine: Machine): Promise<Policies> {

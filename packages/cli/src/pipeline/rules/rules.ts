@@ -6,10 +6,12 @@ import {
   type Rules,
   UsageError,
   uncomparedRulesRecord,
+  unlessRefused,
   valueAt,
 } from "@evidence/core/internal";
 import {
   type Base,
+  CHECKS_FILE,
   defaultFile,
   foldersToTop,
   isFile,
@@ -29,15 +31,15 @@ import { type Differences, RulesComparison } from "./rules-differences";
 
 export interface ChosenRules {
   policies: Policies;
-  /** Set if the rules are held to a commit's. */
-  held?: HeldRules;
+  /** Set if the rules are compared with a commit's. */
+  compared?: ComparedRules;
   /** Set if they should be, and the clone lacks the commit. */
   uncompared?: CheckRecord;
 }
 
-export interface HeldRules {
-  /** With the differences in the files that hold the rules, and any `more`. */
-  with(more?: Differences): Rules;
+export interface ComparedRules {
+  /** For the verdict: the differences in the files that hold the rules, and any `more`. */
+  summary(more?: Differences): Rules;
   /** The differences, as of now, in what either side protects. */
   ofProtected(onDisk: Iterable<string>, isOurs: (path: string) => boolean): Promise<Differences>;
 }
@@ -45,7 +47,7 @@ export interface HeldRules {
 interface Choosing extends Machine {
   command: "verdict" | "run";
   options: Pick<Options<"verdict" | "run">, "policies" | "rulesFrom" | "checks" | "base" | "root">;
-  isAgents?: boolean;
+  isAgentWork?: boolean;
   base(): Base;
   localBase(): Base;
   approvers: Approvers;
@@ -56,20 +58,20 @@ interface Choosing extends Machine {
 export async function chooseRules(choosing: Choosing): Promise<ChosenRules> {
   const policies = await choosePolicies(choosing.options, choosing);
   try {
-    return await heldToCommit(policies, choosing);
+    return await comparedWithCommit(policies, choosing);
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     return { policies: { ...policies, unreadable: policies.unreadable ?? error } };
   }
 }
 
-async function heldToCommit(policies: Policies, choosing: Choosing): Promise<ChosenRules> {
+async function comparedWithCommit(policies: Policies, choosing: Choosing): Promise<ChosenRules> {
   const { command, options, repository, env, approvers } = choosing;
   const isStrict = options.rulesFrom !== undefined;
-  const isProposed = !isStrict && (choosing.isAgents || isPullRequest(env));
+  const isProposed = !isStrict && (choosing.isAgentWork || isPullRequest(env));
   if (isStrict ? !policies.commit : command !== "run" && !isProposed) return { policies };
 
-  const checksFiles = command === "run" ? await checksFilesOf(options.checks) : [];
+  const checksFiles = command === "run" ? checksFilesOf(options.checks) : [];
   const documents = [...policies.files, ...checksFiles];
   let { commit } = policies;
   if (!commit) {
@@ -85,7 +87,7 @@ async function heldToCommit(policies: Policies, choosing: Choosing): Promise<Cho
     }
   }
   const comparison = new RulesComparison(commit, repository, isStrict);
-  const usual = [...defaultPolicyFiles(choosing), ...(command === "run" ? await checksFilesOf() : [])];
+  const usual = [...defaultPolicyFiles(choosing), ...(command === "run" ? checksFilesOf() : [])];
   if (!isStrict && ![...documents, ...usual].some((path) => comparison.wasThere(path))) return { policies };
 
   const ownChecks = await checksIn(choosing);
@@ -100,13 +102,13 @@ async function heldToCommit(policies: Policies, choosing: Choosing): Promise<Cho
   if (command === "run") protect.push(...(await editedHooks(commit, choosing)));
   const differences = await comparison.ofRules([...documents, ...catalogs], texts);
 
-  const held = (source: Rules["source"]): HeldRules => ({
-    with: (more = new Map()) => rulesOf(commit.id, source, new Map([...more, ...differences])),
+  const compared = (source: Rules["source"]): ComparedRules => ({
+    summary: (more = new Map()) => rulesOf(commit.id, source, new Map([...more, ...differences])),
     ofProtected: (onDisk, isOurs) => comparison.ofProtected(protect, onDisk, isOurs),
   });
-  if (isStrict) return { policies, held: held(undefined) };
+  if (isStrict) return { policies, compared: compared(undefined) };
   if (!isProposed || differences.size === 0 || (await approvers.ask()).length > 0)
-    return { policies, held: held("work tree") };
+    return { policies, compared: compared("work tree") };
 
   // Rules that the base lacks, or has broken, cannot judge the change that brings or mends them. It still needs review.
   const ofBase = await policiesAt(commit, options.policies, choosing);
@@ -120,7 +122,7 @@ async function heldToCommit(policies: Policies, choosing: Choosing): Promise<Cho
       commit: baseChecks && commit,
       read: baseChecks ? commit.read : readWritten,
     },
-    held: held(ofBase ? "base" : "work tree"),
+    compared: compared(ofBase ? "base" : "work tree"),
   };
 }
 
@@ -153,19 +155,16 @@ function withoutBase(base: Base & { commit: null }, hasRules: boolean, { command
   return undefined;
 }
 
-const checksFilesOf = async (named?: string): Promise<string[]> =>
-  named === undefined ? spellingsOf((await import("@evidence/run")).CHECKS_FILE) : [named];
+/** The one that is named, else each spelling of the usual one. */
+export const checksFilesOf = (named?: string): string[] => (named === undefined ? spellingsOf(CHECKS_FILE) : [named]);
 
 /** The checks file of a commit, or of the work tree. Undefined if there is none that can be used. */
 async function checksIn({ command, options, cwd }: Choosing, commit?: RulesCommit): Promise<Checks | undefined> {
   if (command !== "run") return undefined;
-  const { CHECKS_FILE, loadChecks } = await import("@evidence/run");
-  try {
+  const { loadChecks } = await import("@evidence/run");
+  return unlessRefused(() => {
     const path = options.checks ?? defaultFile(CHECKS_FILE, [cwd], commit?.namesIn);
     if (path === undefined) return undefined;
     return loadChecks((commit?.read ?? readWritten)(path, "the checks file"), path, DEFAULT_TIMEOUT);
-  } catch (error) {
-    if (error instanceof UsageError) return undefined;
-    throw error;
-  }
+  });
 }

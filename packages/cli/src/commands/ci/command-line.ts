@@ -23,7 +23,12 @@ export const PAGE = "report.html";
 export const annotationsOf = ({ out }: Places): string => `${out}.annotations`;
 
 /** It is `run`, but for a job that has no command and only judges its shards' reports. */
-export async function wordsFor(job: CiJob, inputs: Inputs, places: Places, repository: Repository): Promise<string[]> {
+export async function commandLineFor(
+  job: CiJob,
+  inputs: Inputs,
+  places: Places,
+  repository: Repository,
+): Promise<string[]> {
   const { env } = repository;
   const { out, handover, name } = places;
   const isGiven = (...flags: string[]) => inputs.args.some((word) => flags.includes(word.replace(/=.*/s, "")));
