@@ -8,7 +8,7 @@ import {
   withoutKeys,
 } from "@evidence/core/internal";
 import { type Command, parseInvocation } from "./commands/command";
-import { note, print, printJson, reportInterrupt, startConsole } from "./commands/console";
+import { note, print, printError, reportInterrupt, startConsole } from "./commands/console";
 import { EXIT_BUG, EXIT_USAGE } from "./commands/exit-codes";
 import type { About } from "./commands/help";
 import type { CommandName } from "./options/table";
@@ -93,9 +93,7 @@ export function reportFailure(error: unknown, asJson: boolean): number {
   const message = withoutKeys(isUsage ? messageOf(error) : `internal error: ${messageOf(error)}`);
   const bugHint = "This is a bug in evidence. Please report it; EVIDENCE_DEBUG=1 shows where it happened.";
   const ownHint = error instanceof UsageError ? error.hint : undefined;
-  const hint = isUsage ? ownHint : bugHint;
-  if (asJson) printJson({ error: hint ? `${message}. ${hint}` : message }, process.stderr);
-  else note(hint ? `error: ${message}\n  hint: ${hint}` : `error: ${message}`);
+  printError(message, isUsage ? ownHint : bugHint, asJson);
   if (process.env.EVIDENCE_DEBUG && error instanceof Error) note(withoutKeys(String(error.stack)));
   return isUsage ? EXIT_USAGE : EXIT_BUG;
 }

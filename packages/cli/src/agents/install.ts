@@ -1,9 +1,8 @@
 // What `init --agent` writes: the stop hook, and a few lines in AGENTS.md.
 import { appendFileSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { foldersToTop, pathFrom, type Repository, shellWords, textOf } from "@evidence/host";
+import { foldersToTop, POLICY_FILE, pathFrom, type Repository, shellWords, textOf } from "@evidence/host";
 import { formatAsProject } from "@evidence/run";
-import { POLICY_FILE } from "../options/table";
 import { thisMachine } from "../pipeline/machine";
 import type { Agent } from "./agents";
 import { topOf } from "./project";

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { plural } from "@evidence/core/internal";
 import { createFile } from "@evidence/core/node/internal";
-import { findBase, type Repository, textOf } from "@evidence/host";
+import { findBase, POLICY_FILE, type Repository, textOf } from "@evidence/host";
 import { findReports } from "@evidence/import";
 import {
   CHECKS_FILE,
@@ -13,7 +13,7 @@ import {
   starterChecks,
 } from "@evidence/run";
 import type { Options } from "../options/options";
-import { DEFAULT_TIMEOUT, POLICY_FILE } from "../options/table";
+import { DEFAULT_TIMEOUT } from "../options/table";
 import { copySchemas, schemaLine } from "../pipeline/checks/editor-schemas";
 import { thisMachine } from "../pipeline/machine";
 import { defaultBranch, workflowWriter } from "./starter-ci";

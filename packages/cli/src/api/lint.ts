@@ -8,10 +8,17 @@ import {
   UsageError,
   unknownOwners,
 } from "@evidence/core/internal";
-import { defaultFile, type Repository, readSchema, readWritten, slashed, spellingsOf } from "@evidence/host";
+import {
+  defaultFile,
+  POLICY_FILE,
+  type Repository,
+  readSchema,
+  readWritten,
+  slashed,
+  spellingsOf,
+} from "@evidence/host";
 import { lintCatalog, type ParsedPolicy, parsePolicy } from "@evidence/policy/internal";
 import { lintChecks } from "@evidence/run";
-import { POLICY_FILE } from "../options/table";
 import { listOf } from "../options/types";
 import { Components } from "../pipeline/components/components";
 import { thisMachine } from "../pipeline/machine";
@@ -57,7 +64,7 @@ function problemsInProject({ policy, source }: ParsedPolicy): Problem[] {
   const { cwd, repository } = thisMachine();
   const root = spellingsOf(POLICY_FILE).includes(basename(source)) ? dirname(resolve(cwd, source)) : cwd;
   const project = repository.at(root);
-  const empty = Components.of([policy], cwd, root)?.withoutFiles(project.top() ?? root, filesOf(project)) ?? [];
+  const empty = Components.of([policy], cwd, root)?.withoutFiles(project.atTop().cwd, filesOf(project)) ?? [];
   const owners = contextNeeds(policy).has("owners") ? unknownOwners(policy, [ownersInWorkTree(project)]) : [];
   return [...empty.map(matchesNothing), ...owners];
 }

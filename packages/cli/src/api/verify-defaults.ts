@@ -2,8 +2,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fieldsOf, UsageError } from "@evidence/core/internal";
-import { defaultFile, isFile, pathFrom, readWritten, upwardsFrom } from "@evidence/host";
-import { POLICY_FILE } from "../options/table";
+import { defaultFile, isFile, POLICY_FILE, pathFrom, readWritten, upwardsFrom } from "@evidence/host";
 import type { Machine } from "../pipeline/machine";
 
 const isInWorkTree = ({ repository }: Machine) => repository.text(["rev-parse", "--is-inside-work-tree"]) === "true";
@@ -33,10 +32,10 @@ export async function projectPolicies(id: string, machine: Machine): Promise<str
   if (usual !== undefined && hasId(usual)) return [usual];
   // The built-in policy has this id too, and no flag could name it.
   if (id === "default") return [];
-  const top = repository.top() ?? cwd;
-  const names = repository.at(top).text(["grep", "-lzF", "-e", id, "--", "*.yaml", "*.yml"])?.split("\0") ?? [];
+  const top = repository.atTop();
+  const names = top.text(["grep", "-lzF", "-e", id, "--", "*.yaml", "*.yml"])?.split("\0") ?? [];
   return names
-    .map((name) => resolve(top, name))
+    .map((name) => resolve(top.cwd, name))
     .filter((path) => isFile(path) && hasId(path))
     .map((path) => pathFrom(cwd, path));
 }

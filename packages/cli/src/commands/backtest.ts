@@ -1,7 +1,6 @@
 import { UsageError } from "@evidence/core/internal";
 import { backtest, policyAt } from "@evidence/golden";
-import { defaultFile } from "@evidence/host";
-import { POLICY_FILE } from "../options/table";
+import { defaultFile, POLICY_FILE } from "@evidence/host";
 import { readBaseline, requireFinished, runReader } from "../pipeline/inputs/read-run";
 import { thisMachine } from "../pipeline/machine";
 import { defineCommand } from "./command";

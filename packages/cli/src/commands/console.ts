@@ -38,6 +38,11 @@ export const printJson = (value: unknown, stream: NodeJS.WriteStream = process.s
 /** For people, beside the result: goes to stderr, with users' text made harmless. */
 export const note = (text: string): void => write(process.stderr, `${printable(masked(text))}\n`);
 
+export function printError(message: string, hint: string | undefined, asJson = false): void {
+  if (asJson) printJson({ error: hint ? `${message}. ${hint}` : message }, process.stderr);
+  else note(hint ? `error: ${message}\n  hint: ${hint}` : `error: ${message}`);
+}
+
 export const observer = {
   onWarning: (text: string) => note(`warning: ${text}`),
   onProgress: progress.update,

@@ -1,13 +1,12 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { printable } from "@evidence/core/internal";
-import { CHECKS_FILE, interruptible } from "@evidence/host";
+import { CHECKS_FILE, interruptible, POLICY_FILE } from "@evidence/host";
 import { agentNamed } from "../agents/agents";
 import { planHook } from "../agents/install";
 import { hasChecks } from "../agents/project";
 import { type Initialized, init, pullRequestFile } from "../api/init";
 import type { Options } from "../options/options";
-import { POLICY_FILE } from "../options/table";
 import { defineCommand } from "./command";
 import { commandLine, listeners, note, print, reportInterrupt } from "./console";
 

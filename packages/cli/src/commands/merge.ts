@@ -2,7 +2,7 @@ import { plural, printable } from "@evidence/core/internal";
 import { type MergeReport, MergeStopped } from "@evidence/pack/internal";
 import { merge } from "../api/merge";
 import { defineCommand } from "./command";
-import { note, observer, print, printJson } from "./console";
+import { observer, print, printError, printJson } from "./console";
 
 const EXIT_STOPPED = 1;
 
@@ -20,8 +20,7 @@ export default defineCommand<"merge">({
       return 0;
     } catch (error) {
       if (!(error instanceof MergeStopped)) throw error;
-      const { message, hint } = error;
-      note(json ? JSON.stringify({ error: `${message}. ${hint}` }) : `error: ${message}\n  hint: ${hint}`);
+      printError(error.message, error.hint, json);
       return EXIT_STOPPED;
     }
   },

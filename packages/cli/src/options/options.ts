@@ -60,12 +60,12 @@ export function checkOptions<U extends Use>(use: U, given: object): Checked<U> {
 /** The same for a caller of the library. An option may also be named as its flag is: `policy` for `policies`. */
 export function checkGiven<U extends Use>(use: U, given: object = {}): Checked<U> {
   const known = optionsFor(use).filter(({ type }) => !type.isPrinting);
+  const names = known.map(({ name }) => name);
   const named: Record<string, unknown> = {};
   let mistake: UsageError | undefined;
   for (const [key, value] of Object.entries(given)) {
     if (value === undefined) continue;
     const name = known.find(({ name, flag }) => name === key || flag === key)?.name;
-    const names = known.map(({ name }) => name);
     if (!name) mistake ??= unknownOption(key, names);
     else if (name in named) mistake ??= new UsageError(`\`${name}\` is given twice, under two names`, "Give it once.");
     else named[name] = value;

@@ -21,7 +21,6 @@ import {
   webAddress,
 } from "./types";
 
-export { POLICY_FILE };
 /** The value of `--history` that names the repository's own. */
 export const GIT_HISTORY = "git";
 export const DEFAULT_TIMEOUT = { ms: 30 * 60_000, text: "30m" };

@@ -16,7 +16,7 @@ import { maskJudgement } from "./outputs/secrets";
 import { type Surroundings, surroundingsOf } from "./outputs/surroundings";
 import type { Plan } from "./plan";
 import type { Resolved } from "./resolve";
-import { refuseUnknownOverrides } from "./rules/approval";
+import { refuseUnknownOverrides } from "./rules/overrides";
 import { needsOf } from "./rules/policies";
 import type { Run } from "./seal";
 

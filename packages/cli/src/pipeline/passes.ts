@@ -61,8 +61,7 @@ export async function inPasses(plan: Plan, { checks }: Resolved, runPass: RunPas
     const needsOperator = exitCode === 0 ? undefined : last.objection?.reason;
     return { last, needsOperator, exitCode: needsOperator ? EXIT_NEEDS_OPERATOR : exitCode };
   }
-  const top = plan.repository.top();
-  if (top === undefined)
+  if (plan.repository.top() === undefined)
     throw new UsageError(
       `--fix needs a git work tree, to see what the fixer changes (${plan.repository.whyUnusable()})`,
       "Run it inside a git repository, or make one with `git init`.",
@@ -77,7 +76,7 @@ export async function inPasses(plan: Plan, { checks }: Resolved, runPass: RunPas
       signal: options.signal ?? new AbortController().signal,
       say: (text) => options.onOutput?.(text),
       mask,
-      repository: plan.repository.at(top),
+      repository: plan.repository.atTop(),
       inputs: ledger.paths("rules", "evidence", "context"),
       reports: ledger.paths("declared"),
       protect,

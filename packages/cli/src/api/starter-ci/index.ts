@@ -3,7 +3,7 @@ import { didYouMean, own, UsageError } from "@evidence/core/internal";
 import type { Repository } from "@evidence/host";
 import { github } from "./github";
 import { gitlab } from "./gitlab";
-import { type Project, projectAt, type WorkflowOptions, type Workflow } from "./project";
+import { type Project, projectAt, type Workflow, type WorkflowOptions } from "./project";
 
 export { defaultBranch } from "./project";
 

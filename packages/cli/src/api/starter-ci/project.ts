@@ -1,8 +1,7 @@
 // What a workflow is written for, and what both systems' files have in common.
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
-import { pathFrom, type Repository, slashed, textOf, trunkOf } from "@evidence/host";
-import { POLICY_FILE } from "../../options/table";
+import { POLICY_FILE, pathFrom, type Repository, slashed, textOf, trunkOf } from "@evidence/host";
 import { type Origin, originOf } from "./origin";
 import { type SetUp, setUpsOf } from "./set-up";
 
@@ -33,7 +32,7 @@ export const INSTALL_TODO = "Install what the tests need, where the workflow's c
 
 export function projectAt(repository: Repository, options: WorkflowOptions): Project {
   const { cwd, env } = repository;
-  const absolute = repository.top() ?? cwd;
+  const absolute = repository.atTop().cwd;
   const place = { top: pathFrom(cwd, absolute), subfolder: pathFrom(absolute, cwd) };
   const setUps = setUpsOf(repository, place.subfolder, options.checksFile);
   return { ...options, ...place, origin: originOf(cwd, env), setUps };

@@ -39,7 +39,8 @@ export interface Recorded {
 export class RunHistory {
   private readonly job: Omit<store.Place, "commit">;
   private readonly runs = once(() => this.requireUntracked(store.runsOfJob(this.files, this.job.job)));
-  private readonly startedOn: string | null;
+  /** The commit that was checked out at the start, if the run is to be recorded. */
+  private startedOn?: string;
 
   private constructor(
     private readonly files: store.Store,
@@ -48,7 +49,6 @@ export class RunHistory {
     private readonly checkout: Checkout,
   ) {
     this.job = store.jobOf(plan.env, plan.options.job, this.subfolder());
-    this.startedOn = plan.options.record ? project.head() : null;
   }
 
   /** Throws now if a file is damaged or the run could not be recorded, and not once the checks have run. */
@@ -57,7 +57,7 @@ export class RunHistory {
     if (named === undefined && !record && project.top() === undefined) return undefined;
     const history = new RunHistory(storeNamed(named, project), plan, project, checkout);
     checkout.leaveOut(store.isRunFile);
-    if (record) history.requireCommitted(await checkout.state());
+    if (record) history.startedOn = history.requireCommitted(await checkout.state());
     if (history.isWanted()) history.runs();
     return history;
   }
@@ -145,7 +145,7 @@ export class RunHistory {
     if (top === undefined) return runs;
     const [realTop, files] = [realPath(top), runs.map(({ file }) => realPath(resolve(this.plan.cwd, file.path)))];
     const names = new Set(files.filter((file) => isInside(file, realTop)).map((file) => pathFrom(realTop, file)));
-    const tracked = names.size > 0 ? this.project.at(top).list(["ls-files", "-z", "--recurse-submodules"]) : [];
+    const tracked = names.size > 0 ? this.project.atTop().list(["ls-files", "-z", "--recurse-submodules"]) : [];
     const name = tracked.find((one) => names.has(one));
     if (name === undefined) return runs;
     throw new UsageError(

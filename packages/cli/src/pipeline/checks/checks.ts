@@ -13,7 +13,7 @@ import {
 } from "@evidence/run";
 import { DEFAULT_TIMEOUT } from "../../options/table";
 import type { Plan } from "../plan";
-import { refuseUnknownOverridesEarly } from "../rules/approval";
+import { refuseUnknownOverridesEarly } from "../rules/overrides";
 import { copySchemas } from "./editor-schemas";
 import { addReading, catalogOf } from "./reading";
 

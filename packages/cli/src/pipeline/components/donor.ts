@@ -128,11 +128,11 @@ const DIFF_TREE = ["diff-tree", "-r", "-z", "--name-only", "--no-renames", "--ig
 
 /** Undefined if git lacks the tree. */
 function filesSince(tree: string, { changed, untracked }: TreeState, { components, project }: DonorSources) {
-  const top = project.top() ?? project.cwd;
-  const committed = project.at(top).text([...DIFF_TREE, tree, "HEAD^{tree}"]);
+  const top = project.atTop();
+  const committed = top.text([...DIFF_TREE, tree, "HEAD^{tree}"]);
   if (committed === null) return undefined;
   return [...committed.split("\0").filter(Boolean), ...changed, ...untracked].map((path) =>
-    components.fromRoot(top, path),
+    components.fromRoot(top.cwd, path),
   );
 }
 

@@ -84,7 +84,7 @@ async function checkoutOf({ cwd }: Plan, { project }: Resolved): Promise<RenderC
   if (top === undefined) return undefined;
   const head = proposedHead(project);
   // A clone of depth 1 lacks that commit. A mark some lines off is better than none.
-  const sinceHead = head ? await unlessRefused(() => changeSince(project.at(top), head, () => true)) : undefined;
+  const sinceHead = head ? await unlessRefused(() => changeSince(project.atTop(), head, () => true)) : undefined;
   return { root: pathFrom(top, project.cwd), cwd: pathFrom(top, cwd), sinceHead };
 }
 

@@ -1,9 +1,17 @@
 // Whose approval the change has. The forge is asked at most once, and only when its answer could matter.
 import { type Approval, once, UsageError, withHint } from "@evidence/core/internal";
-import { type Base, CI_FILES, hasForgeToken, isDefaultBranchPush, isPullRequest, readApprovals } from "@evidence/host";
+import {
+  type Base,
+  CI_FILES,
+  hasForgeToken,
+  isDefaultBranchPush,
+  isPullRequest,
+  proposedHead,
+  pullRequestHead,
+  readApprovals,
+} from "@evidence/host";
 import type { Options } from "../../options/options";
 import type { Machine } from "../machine";
-import { approvalsFor } from "./approval";
 import { policiesAt } from "./policies";
 import { RulesCommit } from "./rules-commit";
 
@@ -65,16 +73,28 @@ export class Approvers {
     return Boolean(policies?.valid.length && policies.valid.every(({ self_approval }) => self_approval));
   };
 
+  /** That of `--approve` and `--override`, masked as a verdict records it. `--fix` takes none. */
   private readonly ofFlag = once((): Approval[] => {
-    const approvals = approvalsFor(this.asking);
-    const why = approvals.length > 0 && isPullRequest(this.asking.env) && this.whyFlagIsTheChanges();
-    if (!why) return approvals;
-    this.asking.warn(`--approve does not count on this pull request, as ${why}. Approve it with a comment.`);
-    return [];
+    const { options, env, repository, mask, warn } = this.asking;
+    if (options.approve === undefined || options.fix) return [];
+    const why = isPullRequest(env) && this.whyFlagDoesNotCount();
+    if (why) {
+      warn(`--approve does not count on this pull request, as ${why}. Approve it with a comment.`);
+      return [];
+    }
+    const by =
+      env.GITHUB_ACTOR ||
+      env.GITLAB_USER_LOGIN ||
+      repository.text(["config", "user.name"]) ||
+      env.USER ||
+      env.USERNAME ||
+      null;
+    const commit = pullRequestHead(env) ?? proposedHead(repository) ?? repository.head();
+    return [{ by, reason: mask(options.approve), commit, source: "flag", overrides: [...new Set(options.override)] }];
   });
 
   /** A flag that the base's own workflow gives is the project's choice. One that the change brings is not. */
-  private whyFlagIsTheChanges(): string | undefined {
+  private whyFlagDoesNotCount(): string | undefined {
     const { repository, base } = this.asking;
     const { commit } = base();
     if (commit === null) return "there is no base to show that the change did not write it";

@@ -22,7 +22,7 @@ export function readOwners(project: Repository, base: () => Base, mayBeDeleted: 
 
 export const ownersInWorkTree = (project: Repository): Owners | undefined =>
   firstOwners(project, (path) => {
-    const file = join(project.top() ?? project.cwd, path);
+    const file = join(project.atTop().cwd, path);
     return isFile(file) ? contentOf(file) : undefined;
   });
 
@@ -38,7 +38,7 @@ function firstOwners(project: Repository, read: (path: string) => Uint8Array | u
   for (const path of codeOwnersPaths(isGitLab)) {
     const bytes = read(path);
     if (!bytes) continue;
-    const folder = pathFrom(project.top() ?? project.cwd, project.cwd);
+    const folder = pathFrom(project.atTop().cwd, project.cwd);
     return { prefix: folder && `${folder}/`, rules: parseCodeOwners(decodeLossy(bytes), isGitLab) };
   }
   return undefined;

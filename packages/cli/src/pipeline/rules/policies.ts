@@ -15,9 +15,8 @@ import {
   UsageError,
   unlessRefused,
 } from "@evidence/core/internal";
-import { defaultFile, foldersToTop, readSchema, readWritten, spellingsOf } from "@evidence/host";
+import { defaultFile, foldersToTop, POLICY_FILE, readSchema, readWritten, spellingsOf } from "@evidence/host";
 import type { Options } from "../../options/options";
-import { POLICY_FILE } from "../../options/table";
 import type { Machine } from "../machine";
 import { RulesCommit } from "./rules-commit";
 

@@ -31,9 +31,9 @@ export class RulesComparison {
   ) {}
 
   wasThere(path: string): boolean {
-    const { cwd, top } = this.repository;
+    const { cwd } = this.repository;
     const comparison = this.commit.files.compare(path);
-    if (comparison === "unknown") return isInside(resolve(cwd, path), top() ?? cwd);
+    if (comparison === "unknown") return isInside(resolve(cwd, path), this.repository.atTop().cwd);
     return comparison === "same" ? existsSync(resolve(cwd, path)) : comparison !== "added";
   }
 
@@ -101,7 +101,7 @@ export class RulesComparison {
 
   /** The absolute paths of what git takes to differ from the commit. */
   private inChange(): ReadonlySet<string> {
-    const top = this.repository.at(this.repository.top() ?? this.repository.cwd);
+    const top = this.repository.atTop();
     const names = [
       ...top.list(["diff", "-z", "--name-only", "--no-renames", "--ignore-submodules=untracked", this.commit.id, "--"]),
       ...top.list(["ls-files", "-z", "--others", "--exclude-standard", "--exclude=__pycache__"]),
