@@ -57,7 +57,8 @@ export async function placeTests(
         text = await editYaml(text, (fields) => moved(fields, keys, environment?.written));
         merged.replace(to + inside, text);
       }
-      merged.parsed.set(to + inside, { text, value: moved(fieldsOf(result.value), keys, environment?.read) });
+      // The sources keep their documents only if the merge is to be read again.
+      if (container.parsed) merged.parsed.set(to + inside, { text, value: moved(fieldsOf(result.value), keys, environment?.read) });
     }
   }
 
