@@ -173,6 +173,7 @@ describe("0.2.0, with several packs as one", () => {
     `shards.receipt.json --key signer.pub --any-commit --pack run.evidence ${BASELINE}`,
     `shards.trace.jsonl --pack more.evidence --pack pay.evidence ${BASELINE}`,
     "default.verdict.json --pack cart.evidence --pack pay.evidence --run-id nightly",
+    "change.verdict.json --policy change.policy.yaml --pack more.evidence --pack pay.evidence --diff change.diff",
   ])("%s replays", async (line) => {
     const { code, stdout, stderr } = await verify(line);
     expect(stdout, stderr).toMatch(/^ok +replay/m);

@@ -24,7 +24,7 @@ const fflateCompressor: Compressor = () => {
 
 export type EarlierMerge = Pick<VerdictMergeOptions, "runId" | "title" | "change">;
 
-/** The SHA-256 of that file. Those releases kept a report that was in two packs twice, and no syntax of a change. */
+/** The SHA-256 of that file. Those releases kept a report that was in two packs twice, and less of a change. */
 export async function earlierHashOfMerge(
   paths: readonly string[],
   { change, ...names }: EarlierMerge,
@@ -40,7 +40,7 @@ export async function earlierHashOfMerge(
       countsReportsOnce: false,
       async change(hasOwn) {
         const today = await change?.(hasOwn);
-        return today && { ...today, syntax: undefined };
+        return today && { evidence_change: 1, base: today.base, head: today.head, files: today.files };
       },
     });
     merged.replaceAll((await derive(merged, merged.name, endedAt, observer)).files);

@@ -9,43 +9,50 @@ export const folded = (name: string): string => normalName(name).toLowerCase();
 export const isFileName = (name: string): boolean =>
   !/^\.{0,2}$/.test(name) && !/[/\\\0\p{Surrogate}]/u.test(name) && Buffer.byteLength(name) <= MAX_NAME_BYTES;
 
+interface Claimed {
+  name: string;
+  /** What a directory holds, by folded name. A file has none. */
+  children?: Map<string, Claimed>;
+}
+
 /** The paths in one pack. It refuses any that would not unpack, on every system, as the file that it was. */
 export class Names {
-  /** By folded path. A directory ends in `/`. */
-  private readonly taken = new Map<string, string>();
+  private readonly root: Claimed = { name: "", children: new Map() };
 
   /** @param pack is for messages. */
   constructor(private readonly pack: string) {}
 
   /** A directory may be claimed again; a file may not. */
   claim(path: string, kind: "file" | "directory"): void {
-    if (!isContained(path)) throw this.unfit(path);
-    this.enter(path, folded(path), kind === "directory" ? `${path}/` : path);
+    const names = path.split("/");
+    if (!isContained(path) || !names.every(isFileName)) {
+      throw new UsageError(
+        `${this.pack}: \`${clip(path, 300)}\` cannot be a path in a pack`,
+        `Rename it. A path is relative, with no backslash, \`..\` or scheme, and each name has 1 to ${MAX_NAME_BYTES} bytes.`,
+      );
+    }
+    let folder = this.root;
+    names.forEach((name, depth) => {
+      const isDirectory = kind === "directory" || depth < names.length - 1;
+      const key = folded(name);
+      const earlier = folder.children?.get(key);
+      if (earlier?.children && isDirectory && earlier.name === name) {
+        folder = earlier;
+        return;
+      }
+      const claimed = { name, children: isDirectory ? new Map() : undefined };
+      if (earlier) throw this.clash(names.slice(0, depth), earlier, claimed);
+      folder.children?.set(key, claimed);
+      folder = claimed;
+    });
   }
 
-  private enter(path: string, key: string, spelled: string): void {
-    const earlier = this.taken.get(key);
-    if (earlier === spelled && spelled !== path) return;
-    if (earlier !== undefined) throw this.clash(earlier, spelled);
-
-    const slash = path.lastIndexOf("/");
-    if (!isFileName(path.slice(slash + 1))) throw this.unfit(path);
-    if (slash > 0) this.enter(path.slice(0, slash), key.slice(0, key.lastIndexOf("/")), path.slice(0, slash + 1));
-    this.taken.set(key, spelled);
-  }
-
-  private unfit(path: string): UsageError {
-    return new UsageError(
-      `${this.pack}: \`${clip(path, 300)}\` cannot be a path in a pack`,
-      `Rename it. A path is relative, with no backslash, \`..\` or scheme, and each name has 1 to ${MAX_NAME_BYTES} bytes.`,
-    );
-  }
-
-  private clash(earlier: string, later: string): UsageError {
-    const isSame = earlier.replace(/\/$/, "") === later.replace(/\/$/, "");
-    const fault = isSame
-      ? `\`${later}\` is there already`
-      : `\`${earlier}\` and \`${later}\` differ only by letter case or Unicode form, so one would replace the other on Windows or macOS`;
+  private clash(parents: string[], earlier: Claimed, later: Claimed): UsageError {
+    const shown = ({ name, children }: Claimed) => `\`${[...parents, name].join("/")}${children ? "/" : ""}\``;
+    const fault =
+      earlier.name === later.name
+        ? `${shown(later)} is there already`
+        : `${shown(earlier)} and ${shown(later)} differ only by letter case or Unicode form, so one would replace the other on Windows or macOS`;
     return new UsageError(`${this.pack}: ${fault}`, "Rename one of them.");
   }
 }

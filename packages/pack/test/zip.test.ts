@@ -61,9 +61,18 @@ test.each([
 });
 
 test.each(
-  [["../a"], ["/a"], ["a//b"], ["c:a"], ["x".repeat(256)], ["a", "a"], ["a", "a/b"], ["A/b", "a/c"]].map((paths) => [
-    paths,
-  ]),
+  [
+    ["../a"],
+    ["/a"],
+    ["a//b"],
+    ["c:a"],
+    ["x".repeat(256)],
+    ["a", "a"],
+    ["a", "a/b"],
+    ["a/b", "a"],
+    ["caf\u00e9", "cafe\u0301"],
+    ["A/b", "a/c"],
+  ].map((paths) => [paths]),
 )("the paths %j are refused, and nothing is left", async (paths) => {
   const dir = scratch();
   const entries = paths.map((path) => ({ path, content: "" }));

@@ -58,7 +58,8 @@ export async function placeTests(
         merged.replace(to + inside, text);
       }
       // The sources keep their documents only if the merge is to be read again.
-      if (container.parsed) merged.parsed.set(to + inside, { text, value: moved(fieldsOf(result.value), keys, environment?.read) });
+      if (container.parsed)
+        merged.parsed.set(to + inside, { text, value: moved(fieldsOf(result.value), keys, environment?.read) });
     }
   }
 
