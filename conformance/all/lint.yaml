@@ -73,8 +73,13 @@ cases:
   - id: lint-unknown-owner
     tier: edge
     pins: An owner that CODEOWNERS does not have is an error.
-    gates: [{metric: totals.failed, where: "'@pya' in test.owners", max: 0}]
-    beside: {CODEOWNERS: "/pay/ @pay"}
+    argv: [verdict, --lint, --policy, ./evidence.policy.yaml, --json]
+    beside:
+      CODEOWNERS: /pay/ @pay
+      evidence.policy.yaml: |
+        policy: shop
+        gates:
+          - {id: green, metric: totals.failed, where: "'@pya' in test.owners", max: 0}
     expect: {exit: 1, errors: [policy.unknown_owner]}
   - id: lint-component-without-files
     tier: edge
