@@ -78,7 +78,7 @@ test("with no reports yet, `run` follows the tests' exit code", async () => {
 test("if the tests do not start, it does not advise committing rules that run none", async () => {
   const cwd = scratch({ "package.json": '{"scripts": {"test": "runner-that-is-not-installed"}}' });
   const { stdout } = await evidence(["init", "--pull-request"], { cwd });
-  expect(stdout).toMatch(/Left out `test`.*Next: get the tests to run/s);
+  expect(stdout).toMatch(/Left out `test`.*Next:\n- Get the tests to run/s);
   expect(stdout).not.toContain("commit these files");
 });
 

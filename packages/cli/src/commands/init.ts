@@ -12,7 +12,7 @@ import { commandLine, listeners, note, print, reportInterrupt } from "./console"
 
 const MOST_NAMED = 6;
 
-const GET_TESTS_TO_RUN = "Next: get the tests to run, delete the files that were written, and run this command again";
+const GET_TESTS_TO_RUN = "Get the tests to run, delete the files that were written, and run this command again.";
 const COMMIT_FOR_CI = "Commit these files to the default branch. Its runs are the baselines of pull requests.";
 const COMMIT_FOR_AGENT =
   "Commit these files to the default branch. The agent's work is judged by the rules that are there.";
@@ -44,7 +44,7 @@ const write = (options: Options<"init">) =>
 
 async function setUp(options: Options<"init">) {
   const written = await write(options);
-  if (written.leftOutTests) return { lines: written.lines, next: GET_TESTS_TO_RUN };
+  if (written.leftOutTests) return { lines: written.lines, next: steps([GET_TESTS_TO_RUN, ...written.todo]) };
   const next = options.ci ? steps([...written.todo, COMMIT_FOR_CI]) : `Next: ${nextStep(written, options.pullRequest)}`;
   return { lines: written.lines, next };
 }
