@@ -37,6 +37,16 @@ test("the checks can be acquired again, in a copy of the base, which leaves the 
   expect(await testsIn(plan.tree)).toEqual(["new failed"]);
 });
 
+test("a mistyped base is refused before any check runs", async () => {
+  const cwd = repository({
+    "evidence.checks.yaml": "checks: [{id: unit, run: touch ran}]",
+    "evidence.policy.yaml": "{policy: p, gates: [{id: covered, metric: diff.uncovered_lines, max: 0}]}",
+  });
+  const { code, stderr } = await evidence(["run", "--base", "mian"], { cwd });
+  expect([code, stderr]).toEqual([2, expect.stringContaining("git does not know the base mian")]);
+  expect(existsSync(join(cwd, "ran"))).toBe(false);
+});
+
 test("the pack of the last run can be the baseline of the next, which sets it aside", async () => {
   const policy = "{policy: p, gates: [{id: kept, metric: changes.removed, max: 0}]}";
   const cwd = scratch({ "p.yaml": policy, a: junit({ a: "passed", b: "passed" }), b: junit({ a: "passed" }) });

@@ -22,12 +22,15 @@ export function changeReader(plan: Plan, project: Repository, base: () => Base):
   // Tests are followed through the files that a change moves, but can be compared without it.
   const isUsed = isRequired || needs.has("baseline") || needs.has("history");
 
+  // Now, so that a mistyped base does not cost a run of the checks.
+  const named = isRequired && !patch && options.base !== undefined ? base() : undefined;
+  if (named?.commit === null && named.error) throw named.error;
+
   /** Undefined if there is no base, which is not an empty change. */
   function sinceBase(): Promise<ChangeWithTexts> | undefined {
     const found = base();
     if (found.commit !== null) return textsSince(project, found.commit, ledger.isOurs, found.others);
     if (!isRequired) return undefined;
-    if (found.error) throw found.error;
     if (found.fetch) warn(`the change cannot be worked out: ${found.why}. Run \`${found.fetch}\` first.`);
     return undefined;
   }
