@@ -31,8 +31,10 @@ test("the pack has the same bytes, and no secret, on any number of threads", asy
   expect(leaksIn(join(cwd, "out"))).toEqual([]);
 });
 
-test("of several cut files the first is named, whichever thread read it", async () => {
-  const cwd = project({ "r/a.xml": "<testsuite>\n<", "r/b.xml": "<testsuite>", "r/c.xml": junit("") });
-  const { code, stderr } = await importing(cwd, 2);
-  expect([code, stderr]).toEqual([2, expect.stringContaining("r/a.xml:2: it is cut")]);
+test("of several cut files the first is named, and the threads that are still at work end quietly", async () => {
+  const many = '<testcase name="a"/>'.repeat(20_000);
+  const cwd = project({ "r/a.xml": "<testsuite>\n<", "r/b.xml": "<testsuite>", "r/c.xml": junit(many) });
+  const { code, stderr } = await importing(cwd, 3);
+  const said = stderr.replace(/^EVIDENCE .*\n/gm, "");
+  expect([code, said]).toEqual([2, expect.stringMatching(/^error: r\/a.xml:2: it is cut.*\n +hint: .*\n$/)]);
 });

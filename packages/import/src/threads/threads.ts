@@ -70,6 +70,8 @@ export class Threads {
   }
 
   async stop(): Promise<void> {
+    // Ending the pool fails its tasks, and each of those calls this again.
+    if (this.isStopped) return;
     this.isStopped = true;
     this.news.emit("news");
     await this.pool.terminate(true);
