@@ -15,12 +15,14 @@ export const git = (cwd, ...args) =>
 // Two commits of one tree, on one parent and in one second, would otherwise be the same commit.
 let commits = 0;
 
-/** Writes `files`, commits the whole work tree, and returns the commit's id. */
-export function commit(cwd, files = {}) {
-  git(writeFiles(cwd, files), "add", "-A");
+function commitAll(cwd) {
+  git(cwd, "add", "-A");
   git(cwd, "commit", "--allow-empty", "-qm", `Change ${++commits}`);
-  return git(cwd, "rev-parse", "HEAD");
+  return cwd;
 }
+
+/** Writes `files`, commits the whole work tree, and returns the commit's id. */
+export const commit = (cwd, files = {}) => git(commitAll(writeFiles(cwd, files)), "rev-parse", "HEAD");
 
 // Otherwise each commit starts a second git, to see whether the repository needs packing.
 const SETTINGS = `[user]
@@ -40,9 +42,6 @@ export function initialized(cwd) {
 }
 
 /** Makes `cwd` a repository whose one commit holds all its files. */
-export function committed(cwd) {
-  commit(initialized(cwd));
-  return cwd;
-}
+export const committed = (cwd) => commitAll(initialized(cwd));
 
 export const repository = (files) => committed(scratch(files));
