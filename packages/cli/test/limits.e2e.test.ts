@@ -27,7 +27,8 @@ test.skipIf(process.platform === "win32").each([
   ["merge r --rules /dev/zero --run-id a -o a.evidence", "larger than 64 MiB"],
 ])("%s", async (line, message) => {
   const stderr = await refusal(line, { "p.yaml": gate("metric: diff.coverage, min: 1") });
-  expect(stderr).toMatch(new RegExp(`/dev/zero: .*${message}`));
+  // A subject is named from the working directory, which may be in /dev/shm.
+  expect(stderr).toMatch(new RegExp(`(/dev|\\.\\.)/zero: .*${message}`));
 });
 
 test("a deep value in a JSON report", async () => {
