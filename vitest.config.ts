@@ -19,9 +19,6 @@ export default defineConfig({
     setupFiles: ["test/support/setup.ts"],
     // Loading the sources again for each file would take longer than most files' tests. So a test undoes what it changes.
     isolate: false,
-    // Starting a program copies the worker's page tables, and the tests start git tens of thousands of times.
-    // Once a worker has held large buffers, that takes ten times as long with small pages as with huge ones.
-    env: { GLIBC_TUNABLES: "glibc.malloc.hugetlb=1" },
     // As in the built command: optimising a grammar takes longer than the tests parse with it.
     execArgv: ["--wasm-tiering-budget=1000000000"],
     restoreMocks: true,

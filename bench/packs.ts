@@ -18,6 +18,7 @@ interface Row {
   against: string;
   target: number;
   contenders: [Contender, Contender];
+  rounds?: number;
 }
 
 function verdictOn(cases: readonly Case[], inputs: string[]): Contender {
@@ -98,6 +99,7 @@ export async function packRows(cwd: string): Promise<Row[]> {
       against: "judging that pack",
       target: 3,
       contenders: await sealing(cwd, MANY_TESTS),
+      rounds: 1,
     },
   ];
 }

@@ -1,6 +1,5 @@
 import { spawnSync } from "node:child_process";
 import { basename, delimiter, dirname, join } from "node:path";
-import { percentile } from "@evidence/core/internal";
 
 export interface Contender {
   /** By default, Node. */
@@ -42,7 +41,10 @@ function once(node: string, { program, args, env, input, before, check }: Conten
   return { seconds, megabytes: Number(output[3]) / 1024 };
 }
 
-/** Runs the contenders in turn, round after round, so that a busy moment hurts them alike. Gives the medians. */
+/**
+ * Runs the contenders in turn, round after round, and gives each one's least figures. On a shared machine a neighbour
+ * can triple a time for seconds on end, and never shortens one.
+ */
 export function race<const All extends readonly Contender[]>(
   node: string,
   contenders: All,
@@ -50,14 +52,10 @@ export function race<const All extends readonly Contender[]>(
   cwd: string,
 ) {
   const laps = Array.from({ length: rounds }, () => contenders.map((contender) => once(node, contender, cwd)));
-  const median = (index: number, key: keyof Figures) =>
-    percentile(
-      laps.map((lap) => lap[index]?.[key] ?? Number.NaN),
-      50,
-    ) ?? Number.NaN;
-  const medians = contenders.map((_, index) => ({
-    seconds: median(index, "seconds"),
-    megabytes: median(index, "megabytes"),
+  const least = (index: number, key: keyof Figures) => Math.min(...laps.map((lap) => lap[index]?.[key] ?? Number.NaN));
+  const best = contenders.map((_, index) => ({
+    seconds: least(index, "seconds"),
+    megabytes: least(index, "megabytes"),
   }));
-  return medians as { [Index in keyof All]: Figures };
+  return best as { [Index in keyof All]: Figures };
 }

@@ -1,4 +1,4 @@
-// The table that the benchmark prints: each row is a ratio of medians, on the oldest and a recent Node.
+// The table that the benchmark prints: each row is a ratio of best times, on the oldest and a recent Node.
 import { execFileSync } from "node:child_process";
 import { type Contender, type Figures, race } from "./race";
 

@@ -1,4 +1,4 @@
-// Judges generated runs beside the peers, checks every answer, and prints ratios of medians against their targets.
+// Judges generated runs beside the peers, checks every answer, and prints ratios of best times against their targets.
 // Words on the command line choose groups of rows, as in `tsx bench/verdict.ts formats packs`.
 
 import assert from "node:assert/strict";
@@ -64,7 +64,7 @@ const GROUPS: Record<string, (cwd: string) => unknown> = {
   async junit(cwd) {
     const run = await written(cwd, "large", 100_000, writeJunit);
     const work = "100,000 JUnit tests";
-    table.race([oursOn(run), allureOn(run, allure), junitparserOn(run, junitparser), libraryOn(run)], 5, cwd, [
+    table.race([oursOn(run), allureOn(run, allure), junitparserOn(run, junitparser), libraryOn(run)], 7, cwd, [
       {
         work,
         against: "junitparser, only counting",
@@ -88,7 +88,20 @@ const GROUPS: Record<string, (cwd: string) => unknown> = {
     ]);
     table.pair(`${work}, with the page`, "without", 4, [oursWith(run, "--report", "html=page.html"), oursOn(run)], cwd);
     const huge = await written(cwd, "huge", 1_000_000, writeJunit);
-    table.pair("1,000,000 JUnit tests", "our 100,000", 12, [oursOn(huge), oursOn(run)], cwd, 1);
+    table.race([oursOn(huge), oursOn(run), { ...oursOn(huge), env: { EVIDENCE_THREADS: "1" } }], 2, cwd, [
+      {
+        work: "1,000,000 JUnit tests",
+        against: "our 100,000",
+        target: 12,
+        figures: ([us, small]) => [us.seconds, small.seconds],
+      },
+      {
+        work: "1,000,000 JUnit tests",
+        against: "one thread",
+        target: 0.9,
+        figures: ([us, , one]) => [us.seconds, one.seconds],
+      },
+    ]);
   },
 
   async formats(cwd) {
@@ -135,8 +148,8 @@ const GROUPS: Record<string, (cwd: string) => unknown> = {
   },
 
   async packs(cwd) {
-    for (const { work, against, target, contenders } of await packRows(cwd))
-      table.pair(work, against, target, contenders, cwd);
+    for (const { work, against, target, contenders, rounds } of await packRows(cwd))
+      table.pair(work, against, target, contenders, cwd, rounds);
   },
 
   lines: (cwd) =>
@@ -156,13 +169,13 @@ const GROUPS: Record<string, (cwd: string) => unknown> = {
   scan: (cwd) => table.pair("100,000 added lines scanned for secrets", "an `absent` check", 5, scannedLines(cwd), cwd),
 
   gate(cwd) {
-    for (const [modules, testsEach] of [
-      [2, 5],
-      [100, 100],
+    for (const [modules, testsEach, rounds] of [
+      [2, 5, 5],
+      [100, 100, 2],
     ] as const) {
       const folder = folderIn(cwd);
       const tests = `${counted(modules * testsEach)} tests`;
-      table.race(gatedProject(folder, modules, testsEach), 3, folder, [
+      table.race(gatedProject(folder, modules, testsEach), rounds, folder, [
         {
           work: `\`run\` of ${tests} under \`init\`'s policy`,
           against: "1.15 times the tests alone, and a second",

@@ -11,8 +11,9 @@ import type { Batch, Threads } from "./threads";
 /** Opening a file costs about as much as reading this many bytes of it. */
 const OPENING_BYTES = 4096;
 const BATCH_BYTES = 2 ** 20;
-/** A thread takes as long to start and warm up as this many bytes take to read. */
-const BYTES_FOR_A_THREAD = 8 * 2 ** 20;
+const LARGE_BATCH_BYTES = 4 * BATCH_BYTES;
+/** With less, a thread costs more to start, warm up and copy from than it saves. */
+const BYTES_FOR_A_THREAD = 24 * 2 ** 20;
 /** With more, the main thread cannot keep up with what they read. */
 const MOST_THREADS = 3;
 
@@ -28,7 +29,7 @@ export async function readAhead(
   const worthwhile = Math.floor(sum(batches.map(({ bytes }) => bytes)) / BYTES_FOR_A_THREAD);
   const count = Math.min(threads ?? Math.min(worthwhile, availableParallelism() - 1, MOST_THREADS), batches.length - 1);
   // The pool hands a thread its task only while the main one is between batches.
-  const waits = threads !== undefined || (batches[0]?.bytes ?? 0) > BYTES_FOR_A_THREAD / 2;
+  const waits = threads !== undefined || (batches[0]?.bytes ?? 0) > LARGE_BATCH_BYTES;
   return count > 0 ? new (await import("./threads")).Threads(batches, options, { count, waits }) : undefined;
 }
 
