@@ -1,12 +1,13 @@
 import { join } from "node:path";
-import { deserialize, serialize } from "node:v8";
 import { maskerFor } from "@evidence/host";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { PASSWORD, SECRET_ENV } from "../../../test/support/secrets";
 import { KEPT_OF_EACH_KIND_CHARACTERS } from "../src/limits";
 import { readFile } from "../src/read-file";
 import { Room } from "../src/tests/room";
-import { readNextBatch, restored } from "../src/threads/batches";
+import { bytesOf, readingsOf, readNextBatch, restored } from "../src/threads/batches";
+import { addTests, changesOf } from "../src/threads/changes";
 import { SAMPLES } from "./samples";
 import { imported, junit, outcomes, project, refusal } from "./support";
 
@@ -21,7 +22,7 @@ function fileOf(path, content) {
 /** As it arrives from another thread. */
 async function readElsewhere({ file, options }) {
   const { readings } = await readNextBatch({ batches: [[file]], taken: new Int32Array(1) }, options);
-  return deserialize(serialize(readings))[0];
+  return readingsOf(bytesOf(readings))[0];
 }
 
 test.each([...Object.entries(SAMPLES), ["failing.xml", FAILING]])(
@@ -33,6 +34,18 @@ test.each([...Object.entries(SAMPLES), ["failing.xml", FAILING]])(
     expect(restored(await readElsewhere({ file, options }), options)).toStrictEqual(here);
   },
 );
+
+test("tests come back whole from their changes, whatever keys each has", () => {
+  const value = fc.constantFrom(undefined, 0, 1, "a", ["tag"]);
+  const one = fc.record({ id: value, status: value, identity: value }, { requiredKeys: ["id"], noNullPrototype: true });
+  fc.assert(
+    fc.property(fc.array(one), (tests) => {
+      const back = [];
+      addTests(structuredClone(changesOf(tests)), back);
+      expect(back).toStrictEqual(tests);
+    }),
+  );
+});
 
 test("a reading uses the run's room, and is not taken if that would have cut its texts", async () => {
   const { file, options } = fileOf("failing.xml", FAILING);

@@ -1,4 +1,5 @@
 // What every thread does, the main one too: take the next batch of files, and read each to plain data.
+import { deserialize, serialize } from "node:v8";
 import { Hits } from "@evidence/core/internal";
 import { FORMATS } from "../formats";
 import { type FileContents, type FileToRead, readFile } from "../read-file";
@@ -6,6 +7,7 @@ import { Report } from "../report";
 import type { ReadOptions } from "../tests/describe";
 import { Room, type RoomUsed } from "../tests/room";
 import { Span } from "../tests/span";
+import { addTests, type Changes, changesOf } from "./changes";
 
 export interface Job {
   batches: FileToRead[][];
@@ -54,4 +56,18 @@ export function restored(reading: Reading, options: ReadOptions): FileContents |
   Object.setPrototypeOf(report.span, Span.prototype);
   for (const { hits } of report.sources) Object.setPrototypeOf(hits, Hits.prototype);
   return { format, sha256, kept, report };
+}
+
+const testsIn = (reading: Reading) => (typeof reading === "object" && reading.report.tests) || [];
+
+/** For the way between threads, where a message would turn each Buffer into a Uint8Array. It uses the readings up. */
+export function bytesOf(readings: Reading[]): Uint8Array {
+  const changes = readings.map((reading) => changesOf(testsIn(reading).splice(0)));
+  return serialize({ readings, changes });
+}
+
+export function readingsOf(bytes: Uint8Array): Reading[] {
+  const { readings, changes }: { readings: Reading[]; changes: Changes[] } = deserialize(bytes);
+  for (const [index, reading] of readings.entries()) addTests(changes[index] ?? [], testsIn(reading));
+  return readings;
 }

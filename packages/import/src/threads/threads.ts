@@ -2,12 +2,11 @@ import { EventEmitter, once } from "node:events";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { debuglog } from "node:util";
-import { deserialize } from "node:v8";
 import { messageOf } from "@evidence/core/internal";
 import { pool } from "workerpool";
 import type { Candidate } from "../inputs/search";
 import type { ReadOptions } from "../tests/describe";
-import { type Job, type Reading, readNextBatch } from "./batches";
+import { type Job, type Reading, readingsOf, readNextBatch } from "./batches";
 import type { PlainOptions, SentBatch } from "./worker";
 
 const debug = debuglog("evidence");
@@ -92,7 +91,7 @@ export class Threads {
   private receive(batch: SentBatch | undefined): void {
     if (batch) {
       debug("a thread read batch %d", batch.index);
-      this.ready.set(batch.index, () => deserialize(batch.bytes));
+      this.ready.set(batch.index, () => readingsOf(batch.bytes));
     }
     this.news.emit("news");
   }

@@ -1,9 +1,8 @@
 // A thread that reads reports. The build makes it the file that `read-ahead.ts` starts.
-import { serialize } from "node:v8";
 import { maskerOf } from "@evidence/host";
 import { worker, workerEmit } from "workerpool";
 import type { ReadOptions } from "../tests/describe";
-import { type Job, readNextBatch } from "./batches";
+import { bytesOf, type Job, readNextBatch } from "./batches";
 
 export type PlainOptions = Omit<ReadOptions, "room" | "mask"> & { secrets: readonly string[] | undefined };
 
@@ -18,8 +17,7 @@ worker({
     const first = readNextBatch(job, options);
     // It has started, and taken its first batch.
     workerEmit(undefined);
-    // A message would turn each Buffer into a Uint8Array.
     for (let batch = await first; batch; batch = await readNextBatch(job, options))
-      workerEmit({ index: batch.index, bytes: serialize(batch.readings) } satisfies SentBatch);
+      workerEmit({ index: batch.index, bytes: bytesOf(batch.readings) } satisfies SentBatch);
   },
 });
