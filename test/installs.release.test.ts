@@ -69,7 +69,7 @@ const ONLY_A_COMMENT = {
 
 const ON_THREADS = { EVIDENCE_THREADS: "2", NODE_DEBUG: "evidence" };
 
-/** The two commands, on a change whose new line has no test, and then has one. */
+/** The two commands, on a change that passes and then on one that fails. */
 async function expectGatedProject(bin) {
   const tests =
     'import { equal } from "node:assert";\nimport { test } from "node:test";\nimport * as fares from "./fares.js";\n';
@@ -89,10 +89,11 @@ async function expectGatedProject(bin) {
     join(cwd, "fares.js"),
     "export function tip(fare) {\n  const share = fare / 10;\n  return share + 1;\n}\n",
   );
-  const untested = await spawned(bin, ["run", "--base", "main"], options);
-  expect([untested.code, untested.stdout]).toEqual([1, expect.stringContaining("fares.js:3")]);
   appendFileSync(join(cwd, "fares.test.js"), 'test("tip", () => equal(fares.tip(20), 3));\n');
-  await output(bin, ["run", "--base", "main"], options);
+  expect(await output(bin, ["run", "--base", "main"], options)).toMatch(/^Mutants: \d+ killed/m);
+  appendFileSync(join(cwd, "fares.test.js"), 'test("free", () => equal(fares.fare(1), 0));\n');
+  const failing = await spawned(bin, ["run", "--base", "main"], options);
+  expect([failing.code, failing.stdout]).toEqual([1, expect.stringContaining("1 new failure")]);
 }
 
 async function expectWorkingCli(bin, home) {
