@@ -2,12 +2,12 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Verdict } from "@evidence/core";
+import { BIN, commit, write } from "./project";
 import type { Contender } from "./race";
 
-const BIN = join(import.meta.dirname, "../packages/cli/dist/bin.cjs");
 const FILES = 2000;
 const LINES = 500;
 const FINDINGS = 25;
@@ -15,11 +15,6 @@ const STATEMENT = /^ +(const|if|return|throw|await) (?!.*import\().*;$/;
 
 const upTo = (count: number) => Array.from({ length: count }, (_, index) => index + 1);
 const paths = upTo(FILES).map((file) => `src/module${file % 40}/file${file}.js`);
-
-function write(cwd: string, path: string, text: string): void {
-  mkdirSync(dirname(join(cwd, path)), { recursive: true });
-  writeFileSync(join(cwd, path), text);
-}
 
 function writeSources(cwd: string, lineAt: (line: number) => string): void {
   const lines = upTo(LINES).map(lineAt).join("\n");
@@ -37,20 +32,12 @@ function verdictOn(cwd: string, metric: string, expected: number, inputs: string
   };
 }
 
-function commitSources(cwd: string): void {
-  for (const args of [["init"], ["add", "src"], ["commit", "--message", "sources"]])
-    execFileSync("git", ["-c", "user.name=bench", "-c", "user.email=bench@example.com", ...args], {
-      cwd,
-      stdio: "ignore",
-    });
-}
-
 /** Ten lines are edited in each file, of which two are not covered. The change comes from git. */
 export function changedLines(cwd: string): [Contender, Contender] {
   writeSources(cwd, (line) => `total += price(${line});`);
-  commitSources(cwd);
+  commit(cwd, "src");
   writeSources(cwd, (line) => `total += ${line % 50 === 0 ? "taxed" : "price"}(${line});`);
-  commitSources(cwd);
+  commit(cwd, "src");
 
   const hits = upTo(LINES).map((line) => `DA:${line},${line % 250 === 0 ? 0 : 3}\n`);
   write(cwd, "lcov.info", paths.map((path) => `SF:${path}\n${hits.join("")}end_of_record\n`).join(""));
@@ -99,12 +86,12 @@ export function besideDiffCover(cwd: string, changed: number, program: string): 
     return { ...source, path: path.replace(/js$/, "ts") };
   });
   for (const { path, lines } of files) write(cwd, path, `${lines.join("\n")}// ${path}\n`);
-  commitSources(cwd);
+  commit(cwd, "src");
   for (const { path, lines, statements } of files.slice(0, changed)) {
     const edited = lines.map((text, index) => (statements.indexOf(index + 1) % 5 === 0 ? `${text} // edited` : text));
     write(cwd, path, `${edited.join("\n")}// ${path}\n`);
   }
-  commitSources(cwd);
+  commit(cwd, "src");
 
   const records = files.map(({ path, statements }) => {
     const hits = statements.map((line, index) => `DA:${line},${index}\n`);

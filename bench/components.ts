@@ -1,13 +1,11 @@
 // A monorepo with a recorded base and one changed component, judged with components and with none.
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { spawnSync } from "node:child_process";
 import type { Verdict } from "@evidence/core";
+import { BIN, commit, write } from "./project";
 import type { Contender } from "./race";
 import { casesOf, suiteXml } from "./workloads";
 
-const BIN = join(import.meta.dirname, "../packages/cli/dist/bin.cjs");
 const [COMPONENTS, TESTS_EACH, FILES_EACH, LINES] = [500, 200, 10, 40];
 
 const GATES = [
@@ -20,18 +18,14 @@ const GATES = [
 
 /** With every component's reports, with those of the changed one alone, and with no components. */
 export function monorepo(cwd: string, node: string): [whole: Contender, partial: Contender, none: Contender] {
-  function write(path: string, text: string): void {
-    mkdirSync(dirname(join(cwd, path)), { recursive: true });
-    writeFileSync(join(cwd, path), text);
-  }
   const cases = casesOf(COMPONENTS * TESTS_EACH);
   const names = Array.from({ length: COMPONENTS }, (_, index) => `p${index}`);
   const hits = Array.from({ length: LINES }, (_, line) => `DA:${line + 1},${line % 5 === 4 ? 0 : 1}\n`).join("");
   for (const [index, name] of names.entries()) {
     const files = Array.from({ length: FILES_EACH }, (_, file) => `packages/${name}/src/f${file}.js`);
-    for (const file of files) write(file, "work();\n".repeat(LINES));
-    write(`r/${name}/junit.xml`, suiteXml(cases.slice(index * TESTS_EACH, (index + 1) * TESTS_EACH)));
-    write(`r/${name}/lcov.info`, files.map((file) => `SF:${file}\n${hits}end_of_record\n`).join(""));
+    for (const file of files) write(cwd, file, "work();\n".repeat(LINES));
+    write(cwd, `r/${name}/junit.xml`, suiteXml(cases.slice(index * TESTS_EACH, (index + 1) * TESTS_EACH)));
+    write(cwd, `r/${name}/lcov.info`, files.map((file) => `SF:${file}\n${hits}end_of_record\n`).join(""));
   }
   const components = names.map((name, index) => [
     name,
@@ -39,16 +33,13 @@ export function monorepo(cwd: string, node: string): [whole: Contender, partial:
   ]);
   const forEach = GATES.map((gate) => ({ ...gate, id: `${gate.id}-each`, per: "component" }));
   write(
+    cwd,
     "with.yaml",
     JSON.stringify({ policy: "with", components: Object.fromEntries(components), gates: [...GATES, ...forEach] }),
   );
-  write("none.yaml", JSON.stringify({ policy: "none", gates: GATES }));
-  write(".gitignore", "r/\n*.json\n*.superseded\n");
-  const git = (...args: string[]) =>
-    execFileSync("git", ["-c", "user.name=bench", "-c", "user.email=bench@example.com", ...args], { cwd });
-  git("init", "--quiet");
-  git("add", ".");
-  git("commit", "--quiet", "--message", "base");
+  write(cwd, "none.yaml", JSON.stringify({ policy: "none", gates: GATES }));
+  write(cwd, ".gitignore", "r/\n*.json\n*.superseded\n");
+  commit(cwd, ".");
 
   const argsFor = (policy: string, input: string) => [
     BIN,
@@ -67,8 +58,8 @@ export function monorepo(cwd: string, node: string): [whole: Contender, partial:
   for (const policy of ["with", "none"])
     spawnSync(node, [...argsFor(policy, "r"), "--record"], { cwd, stdio: "ignore" });
   const changed = names.at(-1);
-  write(`packages/${changed}/src/f0.js`, `other();\n${"work();\n".repeat(LINES - 1)}`);
-  git("commit", "--quiet", "--all", "--message", "change");
+  write(cwd, `packages/${changed}/src/f0.js`, `other();\n${"work();\n".repeat(LINES - 1)}`);
+  commit(cwd, "packages");
 
   const contender = (policy: string, input: string, carried: number): Contender => ({
     args: [...argsFor(policy, input), "--base", "HEAD~1"],

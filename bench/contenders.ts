@@ -6,10 +6,9 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { Verdict } from "@evidence/core";
+import { BIN } from "./project";
 import type { Contender } from "./race";
 import { casesOf, type Totals, writeJunit } from "./workloads";
-
-const BIN = join(import.meta.dirname, "../packages/cli/dist/bin.cjs");
 
 type Run = Totals & { input: string };
 

@@ -4,11 +4,11 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { parse } from "yaml";
+import { BIN, commit, git, write } from "./project";
 import type { Contender } from "./race";
 
-const BIN = join(import.meta.dirname, "../packages/cli/dist/bin.cjs");
 const RECORDED_AND_PASSED = /Baseline: the run recorded for.*^PASS /ms;
 
 /** Each module has a file of tests, which Node runs in a process of its own. */
@@ -18,38 +18,30 @@ export function gatedProject(
   testsEach: number,
 ): [gate: Contender, alone: Contender, action: Contender] {
   const env = { ...process.env, CI: undefined };
-  const start = (program: string, ...args: string[]) => execFileSync(program, args, { cwd, env, stdio: "pipe" });
-  const commit = () => {
-    start("git", "add", "--all");
-    start("git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", "commit", "--quiet", "--message=work");
-  };
-  const write = (path: string, lines: string[]) => {
-    mkdirSync(dirname(join(cwd, path)), { recursive: true });
-    writeFileSync(join(cwd, path), `${lines.join("\n")}\n`);
-  };
+  const evidence = (...args: string[]) => execFileSync(process.execPath, [BIN, ...args], { cwd, env, stdio: "pipe" });
+  const writeLines = (path: string, lines: string[]) => write(cwd, path, `${lines.join("\n")}\n`);
   const numbers = Array.from({ length: testsEach }, (_, number) => number);
-  start("git", "init", "--quiet", "--initial-branch=main");
-  write("package.json", [JSON.stringify({ type: "module", scripts: { test: "node --test" } })]);
+  writeLines("package.json", [JSON.stringify({ type: "module", scripts: { test: "node --test" } })]);
   for (let module = 0; module < modules; module++) {
-    write(
+    writeLines(
       `src/part${module}.js`,
       numbers.map((n) => `export function add${n}(value) {\n  return value + ${n};\n}`),
     );
-    write(`test/part${module}.test.js`, [
+    writeLines(`test/part${module}.test.js`, [
       'import assert from "node:assert/strict";',
       'import { test } from "node:test";',
       `import * as part from "../src/part${module}.js";`,
       ...numbers.map((n) => `test("part ${module} adds ${n}", () => assert.equal(part.add${n}(1), ${n + 1}));`),
     ]);
   }
-  commit();
-  start(process.execPath, BIN, "init", "--pull-request");
-  commit();
-  start(process.execPath, BIN, "run", "--record");
-  start("git", "switch", "--quiet", "--create", "change");
+  commit(cwd, ".");
+  evidence("init", "--pull-request");
+  commit(cwd, ".");
+  evidence("run", "--record");
+  git(cwd, "switch", "--quiet", "--create", "change");
   for (let module = 0; module < Math.min(modules, 5); module++)
     appendFileSync(join(cwd, `src/part${module}.js`), `export const NAME = "part ${module}";\n`);
-  commit();
+  commit(cwd, ".");
 
   const { checks }: { checks: { id: string; run: string }[] } = parse(
     readFileSync(join(cwd, "evidence.checks.yaml"), "utf8"),
@@ -72,7 +64,7 @@ export function gatedProject(
 /** As on a push to the branch, in a clone whose cache has the run of main. */
 function actionOn(remote: string): Contender {
   const [clone, runner] = [`${remote}-clone`, `${remote}-runner`];
-  execFileSync("git", ["clone", "--quiet", "--branch=main", remote, clone]);
+  git(remote, "clone", "--quiet", "--branch=main", remote, clone);
   mkdirSync(runner);
   writeFileSync(join(runner, "event.json"), JSON.stringify({ repository: { default_branch: "main" } }));
   const args = ["-c", 'cd "$1" && node "$0" ci prepare && node "$0" ci judge', BIN, clone];
@@ -85,7 +77,7 @@ function actionOn(remote: string): Contender {
     EVIDENCE_CHECKS: "evidence.checks.yaml",
   };
   execFileSync("sh", args, { env: { ...process.env, ...env, GITHUB_REF: "refs/heads/main" }, stdio: "pipe" });
-  execFileSync("git", ["switch", "--quiet", "change"], { cwd: clone });
+  git(clone, "switch", "--quiet", "change");
   return {
     program: "sh",
     args,

@@ -1,37 +1,29 @@
 // A full history with known flaky tests. It gives two commands: one asks for all that it holds, one for none of it.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Verdict } from "@evidence/core";
 import { sum } from "@evidence/core/internal";
 import { folderStore, recordRun } from "@evidence/history";
 import { importReports } from "@evidence/import";
+import { BIN, commit } from "./project";
 import type { Contender } from "./race";
 import { casesOf, writeJunit } from "./workloads";
 
-const BIN = join(import.meta.dirname, "../packages/cli/dist/bin.cjs");
 const TESTS = 10_000;
 const COMMITS = 100;
 const RUNS_PER_COMMIT = 2;
 
 /** `megabytes` is the history's size on disk. */
 export async function fullHistory(cwd: string): Promise<{ contenders: [Contender, Contender]; megabytes: number }> {
-  const git = (...args: string[]) =>
-    execFileSync("git", ["-c", "user.name=bench", "-c", "user.email=bench@example.com", ...args], { cwd }).toString();
-  const commit = () => {
-    git("commit", "--quiet", "--allow-empty", "--message", "work");
-    return git("rev-parse", "HEAD").trim();
-  };
-  git("init", "--quiet");
   writeJunit(casesOf(TESTS), join(cwd, "reports"));
   const facts = await (await importReports(["reports"], { cwd, env: {} })).facts();
   const passing = facts.tests.filter(({ status }) => status === "passed");
   const [folder, single] = [join(cwd, "history"), join(cwd, "single")];
 
   for (let number = 0; number < COMMITS; number++) {
-    const place = { job: "bench", commit: commit() };
+    const place = { job: "bench", commit: commit(cwd) };
     for (let turn = 0; turn < RUNS_PER_COMMIT; turn++) {
       // Each commit lacks another test and has another flaky one, and no two runs take the same times.
       const tests = facts.tests
@@ -47,7 +39,7 @@ export async function fullHistory(cwd: string): Promise<{ contenders: [Contender
       rmSync(single, { recursive: true });
     }
   }
-  commit();
+  commit(cwd);
 
   const verdictOn = (name: string, gates: object[], expected: number[], flags: string[]): Contender => {
     const withIds = gates.map((gate, index) => ({ id: `gate-${index}`, ...gate, max: 0 }));

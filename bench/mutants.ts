@@ -2,11 +2,11 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, rmSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
+import { BIN, commit, write } from "./project";
 import type { Contender } from "./race";
 
-const BIN = join(import.meta.dirname, "../packages/cli/dist/bin.cjs");
 const MODULES = 20;
 
 const RUNNERS = {
@@ -80,12 +80,6 @@ export function mutatedProject(
 ): [ours: Contender, reused: Contender, stryker: Contender] {
   const { packages, type, exported, head, run } = RUNNERS[runner];
   const env = { ...process.env, CI: undefined, PATH: dirname(node) + delimiter + process.env.PATH };
-  const start = (program: string, ...args: string[]) => execFileSync(program, args, { cwd, env, stdio: "pipe" });
-  const commit = () => {
-    start("git", "add", "--all");
-    start("git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", "commit", "--quiet", "--message=work");
-  };
-  const write = (path: string, text: string) => writeFileSync(join(cwd, path), `${text}\n`);
   /** Gives the lines that it wrote, as Stryker takes them. */
   function add(module: number, part: number, name: string): string {
     const [code, tests] = PARTS[part]?.(name) ?? [];
@@ -97,30 +91,25 @@ export function mutatedProject(
     return `${path}:${first}-${length() - 1}`;
   }
 
-  for (const folder of ["src", "test"]) mkdirSync(join(cwd, folder));
-  write(".gitignore", "node_modules\n.stryker-tmp");
-  write("package.json", JSON.stringify({ type, jest: {} }));
-  start(
-    "npm",
-    "install",
-    "--save-dev",
-    "--ignore-scripts",
-    ...packages,
-    "@stryker-mutator/core@10",
-    `@stryker-mutator/${runner}-runner@10`,
-  );
+  write(cwd, ".gitignore", "node_modules\n.stryker-tmp");
+  write(cwd, "package.json", JSON.stringify({ type, jest: {} }));
+  const stryker = ["@stryker-mutator/core@10", `@stryker-mutator/${runner}-runner@10`];
+  execFileSync("npm", ["install", "--save-dev", "--ignore-scripts", ...packages, ...stryker], {
+    cwd,
+    env,
+    stdio: "pipe",
+  });
   for (let module = 0; module < MODULES; module++) {
-    write(`src/part${module}.js`, `// Part ${module}.`);
-    write(`test/part${module}.test.js`, head(`../src/part${module}.js`));
+    write(cwd, `src/part${module}.js`, `// Part ${module}.\n`);
+    write(cwd, `test/part${module}.test.js`, `${head(`../src/part${module}.js`)}\n`);
     for (const part of PARTS.keys()) add(module, part, `old${part}`);
   }
   const checks = [
     { id: "test", run, reports: ".evidence/c/lcov.info" },
     { id: "mutants", mutate: { check: "test", budget: "10m" } },
   ];
-  write("evidence.checks.yaml", JSON.stringify({ checks }));
-  start("git", "init", "--quiet", "--initial-branch=main");
-  commit();
+  write(cwd, "evidence.checks.yaml", JSON.stringify({ checks }));
+  commit(cwd, ".");
   const lines = [add(0, 0, "ship"), add(0, 1, "parse"), add(1, 2, "best")];
 
   const args = [BIN, "run", "--base", "main"];

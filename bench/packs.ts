@@ -1,14 +1,14 @@
 // Writing, merging and sealing packs, each against judging the same tests without that work.
 
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Verdict } from "@evidence/core";
 import { unzipSync } from "fflate";
+import { BIN, write } from "./project";
 import type { Contender } from "./race";
 import { type Case, casesOf, totalsOf, writeJunit, writePack } from "./workloads";
 
-const BIN = join(import.meta.dirname, "../packages/cli/dist/bin.cjs");
 const MANY_TESTS = 100_000;
 const PACKS = 200;
 const TESTS_PER_PACK = 50;
@@ -71,10 +71,7 @@ async function sealing(cwd: string, tests: number): Promise<Row["contenders"]> {
     args: [BIN, "finalize", live, "--json"],
     before() {
       rmSync(live, { recursive: true, force: true });
-      for (const [path, bytes] of Object.entries(unzipSync(readFileSync(sealed)))) {
-        mkdirSync(dirname(join(live, path)), { recursive: true });
-        writeFileSync(join(live, path), bytes);
-      }
+      for (const [path, bytes] of Object.entries(unzipSync(readFileSync(sealed)))) write(live, path, bytes);
       const run = join(live, "run.yaml");
       writeFileSync(run, readFileSync(run, "utf8").replace("status: finalized", "status: running"));
     },

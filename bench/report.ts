@@ -2,17 +2,16 @@
 // `tsx bench/report.ts [chromium's path]`.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { linesFrom } from "@evidence/core/internal";
 import { chromium } from "playwright-core";
+import { BIN, commit, write } from "./project";
 import { race } from "./race";
 import { casesOf, writeJunit } from "./workloads";
 
-const BIN = join(import.meta.dirname, "../packages/cli/dist/bin.cjs");
 const cwd = mkdtempSync(join(tmpdir(), "evidence-bench-"));
 const file = join(cwd, "report.html");
 
@@ -21,21 +20,16 @@ const LINES = linesFrom(1, 200);
 
 /** Two stretches of 20 lines change in each file, and every seventh line is not covered. */
 function writeChange(): void {
-  const git = (...args: string[]) =>
-    execFileSync("git", ["-c", "user.name=Bench", "-c", "user.email=bench@example.com", ...args], { cwd });
-  const write = (isEdited: (line: number) => boolean) => {
+  const writeFiles = (isEdited: (line: number) => boolean) => {
     const text = LINES.map((line) => `export const price${line} = ${isEdited(line) ? "taxed" : "plain"}(${line});\n`);
-    for (const path of FILES) writeFileSync(join(cwd, path), text.join(""));
+    for (const path of FILES) write(cwd, path, text.join(""));
   };
-  mkdirSync(join(cwd, "src"));
-  write(() => false);
-  writeFileSync(join(cwd, ".gitignore"), "report*\n");
-  git("init", "-qb", "main");
-  git("add", "-A");
-  git("commit", "-qm", "Base");
-  write((line) => line % 100 >= 40 && line % 100 < 60);
+  writeFiles(() => false);
+  write(cwd, ".gitignore", "report*\n");
+  commit(cwd, ".");
+  writeFiles((line) => line % 100 >= 40 && line % 100 < 60);
   const hits = LINES.map((line) => `DA:${line},${line % 7}\n`).join("");
-  writeFileSync(join(cwd, "reports/lcov.info"), FILES.map((path) => `SF:${path}\n${hits}end_of_record\n`).join(""));
+  write(cwd, "reports/lcov.info", FILES.map((path) => `SF:${path}\n${hits}end_of_record\n`).join(""));
 }
 
 const verdict = (...flags: string[]) => ({

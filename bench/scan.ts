@@ -1,34 +1,25 @@
 // A change of 100,000 added lines. Gives two commands: one scans them, and one searches them for an `absent` claim.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { BIN, commit, write } from "./project";
 import type { Contender } from "./race";
 
-const BIN = join(import.meta.dirname, "../packages/cli/dist/bin.cjs");
 const FILES = 200;
 const LINES = 500;
 
 export function scannedLines(cwd: string): [Contender, Contender] {
-  const git = (...args: string[]) =>
-    execFileSync("git", ["-c", "user.name=bench", "-c", "user.email=bench@example.com", ...args], { cwd });
-  git("init", "--quiet");
-  git("commit", "--quiet", "--allow-empty", "--message", "base");
-
-  mkdirSync(join(cwd, "src"));
+  commit(cwd);
   // The last line of each file is one for both to find, so that neither can pass by reading less.
   const last = `const token = "ghp_${"a1B2c3".repeat(6)}"; // eslint-disable-line\n`;
   for (let file = 0; file < FILES; file++) {
     const lineAt = (_: unknown, line: number) =>
       `export const order${line} = await fetch("https://shop.example/orders/${1_700_000_000 + file * LINES + line}");\n`;
-    writeFileSync(join(cwd, `src/file${file}.js`), Array.from({ length: LINES - 1 }, lineAt).join("") + last);
+    write(cwd, `src/file${file}.js`, Array.from({ length: LINES - 1 }, lineAt).join("") + last);
   }
-  git("add", "src");
-  git("commit", "--quiet", "--message", "change");
+  commit(cwd, "src");
 
   const runOf = (name: string, check: string): Contender => {
-    writeFileSync(join(cwd, `${name}.yaml`), `checks: [{id: ${name}, ${check}}]\n`);
+    write(cwd, `${name}.yaml`, `checks: [{id: ${name}, ${check}}]\n`);
     return {
       args: [BIN, "run", "--checks", `${name}.yaml`, "--base", "HEAD~1"],
       check(output) {

@@ -6,11 +6,11 @@ import { appendFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "n
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { yamlText } from "@evidence/pack/internal";
+import { BIN } from "./project";
 import { race, type Figures as WallFigures } from "./race";
 
 type Figures = WallFigures & { cpuSeconds: number };
 
-const BIN = join(import.meta.dirname, "../packages/cli/dist/bin.cjs");
 const VIDEO_MIB = 3 * 1024;
 const MOST_MEGABYTES = 300;
 const [FEW, MANY] = [10_000, 100_000];
