@@ -92,7 +92,7 @@ describe("a test's name stays text", () => {
       const { lineFor } = place();
       const plain = await lineFor(line, { suite: "shop.A", name: "ships" });
       expect(plain).not.toBe(line);
-      for (const name of ["$(touch x)", "a'|\"b", "-x"]) {
+      for (const name of ["$(touch x)", "a'|\"b", "--dry-run"]) {
         expect((await lineFor(line, { suite: "shop.A", name })) ?? "").not.toContain(name);
         expect((await lineFor(line, { suite: name, name: "ships" })) ?? "").not.toContain(name);
       }
