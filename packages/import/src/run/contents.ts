@@ -57,7 +57,7 @@ import type { Kind } from "../formats";
 import type { ReadReport } from "../read-file";
 import type { ImportedTest } from "../tests/describe";
 import type { Snapshot } from "./catalog";
-import { originalEntries, reportIndexOf } from "./originals";
+import { type Originals, originalEntries, originalsOf, reportIndexOf } from "./originals";
 
 const NAME = "the imported run";
 
@@ -84,7 +84,8 @@ export interface Contents {
 }
 
 /** The files of the pack that hold its evidence besides the tests, by path. */
-function evidenceFiles({ reports, confirmed, coverage, checks, mutation, change, components, mask }: Contents) {
+function evidenceFiles(contents: Contents, originals: Originals) {
+  const { reports, confirmed, coverage, checks, mutation, change, components, mask } = contents;
   const ofKind = (kind: Kind) => reports.filter(({ format }) => format.kind === kind);
   const scans = ofKind("findings");
   const files = new Map<string, unknown>();
@@ -110,7 +111,7 @@ function evidenceFiles({ reports, confirmed, coverage, checks, mutation, change,
   if (runs.length > 0) files.set(MUTANTS.path, { evidence_mutants: 1, runs } satisfies StoredMutants);
   if (checks.length > 0) files.set(CHECKS.path, { evidence_checks: 1, checks } satisfies CheckRecords);
   if (change) files.set(CHANGE.path, change);
-  files.set(REPORTS.path, reportIndexOf(reports, confirmed, mask));
+  files.set(REPORTS.path, reportIndexOf(reports, confirmed, originals));
   const masked = maskStrings(files, mask, /^(id|components?)$/);
   // What is carried was masked when it was read.
   if (components)
@@ -127,8 +128,9 @@ export function* entriesOf(contents: Contents): Iterable<Entry> {
   if (snapshot) yield { path: CATALOG_SNAPSHOT_PATH, content: snapshot.bytes };
   for (const test of tests)
     for (const entry of testEntries(test)) yield entry.path.includes("/attachments/") ? masked(entry) : entry;
-  for (const [path, value] of evidenceFiles(contents)) yield { path, content: `${JSON.stringify(value)}\n` };
-  for (const entry of originalEntries(reports, mask)) yield masked(entry);
+  const originals = originalsOf(reports, mask);
+  for (const [path, value] of evidenceFiles(contents, originals)) yield { path, content: `${JSON.stringify(value)}\n` };
+  for (const entry of originalEntries(originals)) yield masked(entry);
   yield* extras.map(masked);
 }
 
@@ -149,7 +151,8 @@ export async function factsOf(contents: Contents, policies: readonly Policy[]): 
     catalog: snapshot ? { catalog: snapshot.catalog, sha256: snapshot.sha256, source: snapshot.source } : null,
   };
   const pack = await packWith(namedFiles(snapshot?.catalog, policies), contents);
-  return buildFacts(parts, pack, policies, evidenceFiles(contents));
+  // Facts do not name the originals.
+  return buildFacts(parts, pack, policies, evidenceFiles(contents, new Map()));
 }
 
 const hasMoreThanFacts = (test: ImportedTest): boolean =>

@@ -74,11 +74,11 @@ export function failureCodesOf(files: readonly ReportFile[], command = "", inPac
   if (files.some(({ report }) => report.runErrors > 0)) return undefined;
   const runnersOf = runnerFinder(command);
   const byRunner = new Map<Runner, Failures[]>();
-  const note = (runners: Runner[], failures: Failures) => {
-    if (failures.count > 0) for (const runner of runners) getOrAdd(byRunner, runner, () => []).push(failures);
+  const note = (failures: Failures, file?: ReportFile) => {
+    if (failures.count > 0) for (const runner of runnersOf(file)) getOrAdd(byRunner, runner, () => []).push(failures);
   };
-  for (const file of files) note(runnersOf(file), failuresIn(file));
-  note(runnersOf(undefined), { count: inPacks, hasBroken: false });
+  for (const file of files) note(failuresIn(file), file);
+  note({ count: inPacks, hasBroken: false });
   // Several reports may be of one run, or each of its own.
   const codes = [...byRunner].flatMap(([runner, each]) => [...each, totalOf(each)].flatMap(runner.codes));
   return codes.length > 0 ? [...new Set(codes)].sort((a, b) => a - b) : undefined;

@@ -9,15 +9,14 @@ import type { ReadReport, ReportFile } from "../read-file";
 
 const [FOLDER, INDEX_NAME = ""] = REPORTS.path.split("/");
 
-const keptFiles = (reports: readonly ReadReport[]) =>
-  reports.flatMap(({ format, files }) => (format.holdsSource ? [] : files));
+/** The name of each file that the pack keeps, under its `reports/`. */
+export type Originals = ReadonlyMap<ReportFile, string>;
 
 export function reportIndexOf(
   reports: readonly ReadReport[],
   confirmed: ReadonlySet<ReadReport>,
-  mask: Mask,
+  originals: Originals,
 ): ReportIndex {
-  const names = namesInPack(keptFiles(reports), mask);
   return {
     evidence_reports: 1,
     reports: reports.map((read) => {
@@ -28,7 +27,7 @@ export function reportIndexOf(
         format: format.id,
         kind: format.kind,
         sha256,
-        files: files.flatMap((file) => names.get(file) ?? []),
+        files: files.flatMap((file) => originals.get(file) ?? []),
         ...(labels && { labels }),
         ...(component && { component }),
         ...(format.kind === "tests" && { tests: report.tests.length }),
@@ -40,16 +39,15 @@ export function reportIndexOf(
   };
 }
 
-/** Each report as it was written, under the pack's `reports/`. */
-export function* originalEntries(reports: readonly ReadReport[], mask: Mask): Iterable<Entry> {
-  const files = keptFiles(reports);
-  const names = namesInPack(files, mask);
-  for (const file of files)
-    yield { path: `${FOLDER}/${names.get(file)}`, content: file.kept ? Buffer.concat(file.kept) : unchanged(file) };
+/** Each report as it was written. */
+export function* originalEntries(originals: Originals): Iterable<Entry> {
+  for (const [file, name] of originals)
+    yield { path: `${FOLDER}/${name}`, content: file.kept ? Buffer.concat(file.kept) : unchanged(file) };
 }
 
-/** From the folder that they have in common, so that where it lies makes no difference; failing that, numbered. */
-function namesInPack(files: readonly ReportFile[], mask: Mask): Map<ReportFile, string> {
+/** Named from the folder that they have in common, so that where it lies makes no difference; failing that, numbered. */
+export function originalsOf(reports: readonly ReadReport[], mask: Mask): Originals {
+  const files = reports.flatMap(({ format, files }) => (format.holdsSource ? [] : files));
   const base = files.reduce(
     (folder, { absolute }) => commonFolder(folder, absolute),
     dirname(files[0]?.absolute ?? ""),
