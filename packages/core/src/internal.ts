@@ -98,6 +98,7 @@ export * from "./base/text";
 export type { Traced } from "./base/traced";
 export {
   byCodeUnit,
+  distinctBy,
   fieldsOf,
   getOrAdd,
   groupedBy,

@@ -475,6 +475,14 @@ describe("Cucumber", () => {
 describe("allure-results", () => {
   const result = (uuid, status, start, historyId, more) => ({ uuid, name: "a", status, start, historyId, ...more });
 
+  test("its facts, which the history keeps, name one of its files and not each", async () => {
+    const run = await imported({
+      "1-result.json": result("1", "passed", 1),
+      "2-result.json": result("2", "passed", 2),
+    });
+    expect((await run.facts()).testReports).toMatchObject([{ files: ["1-result.json"], tests: 2 }]);
+  });
+
   test("results of one history are attempts, and the latest start is final", async () => {
     const run = await imported({
       "1-result.json": result("1", "passed", 20, "h", { attachments: [{ source: "body.json" }] }),

@@ -6,7 +6,7 @@ import { PASSWORD, SECRET_ENV } from "../../../test/support/secrets";
 import { KEPT_OF_EACH_KIND_CHARACTERS } from "../src/limits";
 import { readFile } from "../src/read-file";
 import { Room } from "../src/tests/room";
-import { bytesOf, readingsOf, readNextBatch, restored } from "../src/threads/batches";
+import { bytesOf, readNextBatch, readsOf, restored } from "../src/threads/batches";
 import { addTests, changesOf } from "../src/threads/changes";
 import { SAMPLES } from "./samples";
 import { imported, junit, outcomes, project, refusal } from "./support";
@@ -21,8 +21,8 @@ function fileOf(path, content) {
 
 /** As it arrives from another thread. */
 async function readElsewhere({ file, options }) {
-  const { readings } = await readNextBatch({ batches: [[file]], taken: new Int32Array(1) }, options);
-  return readingsOf(bytesOf(readings))[0];
+  const { reads } = await readNextBatch({ batches: [[file]], taken: new Int32Array(1) }, options);
+  return readsOf(bytesOf(reads))[0];
 }
 
 test.each([...Object.entries(SAMPLES), ["failing.xml", FAILING]])(

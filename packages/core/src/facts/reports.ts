@@ -9,7 +9,7 @@ import type { EvidenceKind } from "./kind";
 export interface ReportFacts {
   /** How many test reports were imported. */
   reportCount: Loaded<number>;
-  /** Each test report once, however many packs had it. Its `files` are left out: Allure has one for each test. */
+  /** Each test report once, however many packs had it. It names only its first file: Allure has one for each test. */
   testReports?: readonly IndexedReport[];
 }
 
@@ -22,7 +22,7 @@ function distinctTestReports(indexes: readonly ReportIndex[]): IndexedReport[] {
   const reports = indexes.flatMap(({ reports }) => reports).filter(({ kind, attempt }) => kind === "tests" && !attempt);
   return [...groupedBy(reports, keyOfReport)].map((copies) => ({
     ...copies[0],
-    files: [],
+    files: copies[0].files.slice(0, 1),
     shards: Math.max(
       numberedTwins(copies.map(({ files: [name = ""] }) => name)),
       ...copies.map(({ shards = 1 }) => shards),

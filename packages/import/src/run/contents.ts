@@ -57,7 +57,7 @@ import type { Kind } from "../formats";
 import type { ReadReport } from "../read-file";
 import type { ImportedTest } from "../tests/describe";
 import type { Snapshot } from "./catalog";
-import { type Originals, originalEntries, originalsOf, reportIndexOf } from "./originals";
+import { originalEntries, originalsOf, reportIndexOf } from "./originals";
 
 const NAME = "the imported run";
 
@@ -84,7 +84,7 @@ export interface Contents {
 }
 
 /** The files of the pack that hold its evidence besides the tests, by path. */
-function evidenceFiles(contents: Contents, originals: Originals) {
+function evidenceFiles(contents: Contents, originals = originalsOf(contents.reports, contents.mask)) {
   const { reports, confirmed, coverage, checks, mutation, change, components, mask } = contents;
   const ofKind = (kind: Kind) => reports.filter(({ format }) => format.kind === kind);
   const scans = ofKind("findings");
@@ -111,8 +111,9 @@ function evidenceFiles(contents: Contents, originals: Originals) {
   if (runs.length > 0) files.set(MUTANTS.path, { evidence_mutants: 1, runs } satisfies StoredMutants);
   if (checks.length > 0) files.set(CHECKS.path, { evidence_checks: 1, checks } satisfies CheckRecords);
   if (change) files.set(CHANGE.path, change);
-  files.set(REPORTS.path, reportIndexOf(reports, confirmed, originals));
   const masked = maskStrings(files, mask, /^(id|components?)$/);
+  // Its names and labels are masked already.
+  masked.set(REPORTS.path, reportIndexOf(reports, confirmed, originals));
   // What is carried was masked when it was read.
   if (components)
     masked.set(COMPONENTS.path, { ...components, missing: maskStrings(components.missing, mask, /^name$/) });
@@ -151,8 +152,7 @@ export async function factsOf(contents: Contents, policies: readonly Policy[]): 
     catalog: snapshot ? { catalog: snapshot.catalog, sha256: snapshot.sha256, source: snapshot.source } : null,
   };
   const pack = await packWith(namedFiles(snapshot?.catalog, policies), contents);
-  // Facts do not name the originals.
-  return buildFacts(parts, pack, policies, evidenceFiles(contents, new Map()));
+  return buildFacts(parts, pack, policies, evidenceFiles(contents));
 }
 
 const hasMoreThanFacts = (test: ImportedTest): boolean =>

@@ -10,7 +10,7 @@ import type { ReadReport, ReportFile } from "../read-file";
 const [FOLDER, INDEX_NAME = ""] = REPORTS.path.split("/");
 
 /** The name of each file that the pack keeps, under its `reports/`. */
-export type Originals = ReadonlyMap<ReportFile, string>;
+type Originals = ReadonlyMap<ReportFile, string>;
 
 export function reportIndexOf(
   reports: readonly ReadReport[],

@@ -24,19 +24,19 @@ interface PlainReport {
 }
 
 /** A report, what the file is instead, or nothing if it could not be read. */
-export type Reading = PlainReport | string | undefined;
+export type EarlyRead = PlainReport | string | undefined;
 
 /** Undefined once every batch has been taken. */
 export async function readNextBatch({ batches, taken }: Job, options: ReadOptions) {
   const index = Atomics.add(taken, 0, 1);
   const files = batches[index];
   if (!files) return undefined;
-  const readings: Reading[] = [];
-  for (const file of files) readings.push(await readPlain(file, options));
-  return { index, readings };
+  const reads: EarlyRead[] = [];
+  for (const file of files) reads.push(await readPlain(file, options));
+  return { index, reads };
 }
 
-async function readPlain(file: FileToRead, options: ReadOptions): Promise<Reading> {
+async function readPlain(file: FileToRead, options: ReadOptions): Promise<EarlyRead> {
   const room = new Room();
   // The main thread reads it again when its turn comes, and throws then.
   const read = await readFile(file, { ...options, room }).catch(() => undefined);
@@ -46,28 +46,28 @@ async function readPlain(file: FileToRead, options: ReadOptions): Promise<Readin
 }
 
 /** What `readFile` would give now. Undefined if it must be asked, as the run has less room left than the reading took. */
-export function restored(reading: Reading, options: ReadOptions): FileContents | string | undefined {
-  if (typeof reading !== "object") return reading;
-  const { sha256, kept, room } = reading;
-  const format = FORMATS.find(({ id }) => id === reading.formatId);
+export function restored(early: EarlyRead, options: ReadOptions): FileContents | string | undefined {
+  if (typeof early !== "object") return early;
+  const { sha256, kept, room } = early;
+  const format = FORMATS.find(({ id }) => id === early.formatId);
   if (!format || (room && options.room?.takeAll(room) === false)) return undefined;
-  const report = Object.assign(new Report(options), reading.report);
+  const report = Object.assign(new Report(options), early.report);
   // Only data passes between threads.
   Object.setPrototypeOf(report.span, Span.prototype);
   for (const { hits } of report.sources) Object.setPrototypeOf(hits, Hits.prototype);
   return { format, sha256, kept, report };
 }
 
-const testsIn = (reading: Reading) => (typeof reading === "object" && reading.report.tests) || [];
+const testsIn = (early: EarlyRead) => (typeof early === "object" && early.report.tests) || [];
 
-/** For the way between threads, where a message would turn each Buffer into a Uint8Array. It uses the readings up. */
-export function bytesOf(readings: Reading[]): Uint8Array {
-  const changes = readings.map((reading) => changesOf(testsIn(reading).splice(0)));
-  return serialize({ readings, changes });
+/** For the way between threads, where a message would turn each Buffer into a Uint8Array. It uses the reads up. */
+export function bytesOf(reads: EarlyRead[]): Uint8Array {
+  const changes = reads.map((early) => changesOf(testsIn(early).splice(0)));
+  return serialize({ reads, changes });
 }
 
-export function readingsOf(bytes: Uint8Array): Reading[] {
-  const { readings, changes }: { readings: Reading[]; changes: Changes[] } = deserialize(bytes);
-  for (const [index, reading] of readings.entries()) addTests(changes[index] ?? [], testsIn(reading));
-  return readings;
+export function readsOf(bytes: Uint8Array): EarlyRead[] {
+  const { reads, changes }: { reads: EarlyRead[]; changes: Changes[] } = deserialize(bytes);
+  for (const [index, early] of reads.entries()) addTests(changes[index] ?? [], testsIn(early));
+  return reads;
 }

@@ -6,7 +6,7 @@ import { messageOf } from "@evidence/core/internal";
 import { pool } from "workerpool";
 import type { Candidate } from "../inputs/search";
 import type { ReadOptions } from "../tests/describe";
-import { type Job, type Reading, readingsOf, readNextBatch } from "./batches";
+import { type EarlyRead, type Job, readNextBatch, readsOf } from "./batches";
 import type { PlainOptions, SentBatch } from "./worker";
 
 const debug = debuglog("evidence");
@@ -24,8 +24,8 @@ export class Threads {
   private readonly pool;
   private readonly job: Job;
   /** Those that have been read, by their index. Another thread's stay bytes until their turn, which saves memory. */
-  private readonly ready = new Map<number, () => Reading[]>();
-  private current: Reading[] | undefined;
+  private readonly ready = new Map<number, () => EarlyRead[]>();
+  private current: EarlyRead[] | undefined;
   private readonly news = new EventEmitter();
   private readonly started: Promise<unknown> | undefined;
   /** The batch and the file that are next to be taken. */
@@ -57,15 +57,15 @@ export class Threads {
   }
 
   /** To be asked for every file, in order. */
-  async take(file: Candidate): Promise<Reading> {
+  async take(file: Candidate): Promise<EarlyRead> {
     if (this.batches[this.index]?.files[this.position] !== file) return undefined;
     if (this.position === 0) this.current = await this.nextBatch();
-    const reading = this.current?.[this.position];
+    const early = this.current?.[this.position];
     if (++this.position === this.batches[this.index]?.files.length) {
       this.ready.delete(this.index++);
       this.position = 0;
     }
-    return reading;
+    return early;
   }
 
   async stop(): Promise<void> {
@@ -77,12 +77,12 @@ export class Threads {
   }
 
   /** While another thread reads it, this one reads further on. */
-  private async nextBatch(): Promise<Reading[] | undefined> {
+  private async nextBatch(): Promise<EarlyRead[] | undefined> {
     await this.started;
     await setImmediate();
     while (!this.ready.has(this.index) && !this.isStopped) {
       const batch = await readNextBatch(this.job, this.options);
-      if (batch) this.ready.set(batch.index, () => batch.readings);
+      if (batch) this.ready.set(batch.index, () => batch.reads);
       if (!this.ready.has(this.index) && !this.isStopped) await (batch ? setImmediate() : once(this.news, "news"));
     }
     return this.ready.get(this.index)?.();
@@ -91,7 +91,7 @@ export class Threads {
   private receive(batch: SentBatch | undefined): void {
     if (batch) {
       debug("a thread read batch %d", batch.index);
-      this.ready.set(batch.index, () => readingsOf(batch.bytes));
+      this.ready.set(batch.index, () => readsOf(batch.bytes));
     }
     this.news.emit("news");
   }

@@ -18,6 +18,6 @@ worker({
     // It has started, and taken its first batch.
     workerEmit(undefined);
     for (let batch = await first; batch; batch = await readNextBatch(job, options))
-      workerEmit({ index: batch.index, bytes: bytesOf(batch.readings) } satisfies SentBatch);
+      workerEmit({ index: batch.index, bytes: bytesOf(batch.reads) } satisfies SentBatch);
   },
 });
