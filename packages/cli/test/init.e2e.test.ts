@@ -75,12 +75,16 @@ test("with no reports yet, `run` follows the tests' exit code", async () => {
   expect((await evidence(["run"], { cwd })).code).toBe(1);
 });
 
-test("if the tests do not start, it does not advise committing rules that run none", async () => {
-  const cwd = scratch({ "package.json": '{"scripts": {"test": "runner-that-is-not-installed"}}' });
-  const { stdout } = await evidence(["init", "--pull-request"], { cwd });
-  expect(stdout).toMatch(/Left out `test`.*Next:\n- Get the tests to run/s);
-  expect(stdout).not.toContain("commit these files");
-});
+test.each(["--pull-request", "--agent=claude"])(
+  "if the tests do not start, %s neither advises nor installs a gate that runs none",
+  async (flag) => {
+    const cwd = initialized(scratch({ "package.json": '{"scripts": {"test": "runner-that-is-not-installed"}}' }));
+    const { stdout } = await evidence(["init", flag], { cwd });
+    expect(stdout).toMatch(/Left out `test`.*Next:\n- Get the tests to run/s);
+    expect(stdout).not.toMatch(/commit these files/i);
+    expect(existsSync(join(cwd, ".claude"))).toBe(false);
+  },
+);
 
 test("in a repository, the `run` that it suggests passes, whether or not there is a base", async () => {
   const origin = scratch({ "package.json": '{"scripts": {"test": "node test/t.js"}}', "test/t.js": "" });

@@ -1,4 +1,6 @@
 // What `init` drafts for setups that the release test has no real tool for.
+import { chmodSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { evidence } from "../../../test/support/cli";
@@ -98,4 +100,16 @@ test("a JVM that died fails the check, though an old Surefire exits with 0", asy
     ]),
   );
   expect(outcomes.statuses).toMatchObject({ "check.maven": "fail", "check.other": "pass" });
+});
+
+test("where only python3 is installed, and pytest is not, the check names python3", async () => {
+  const cwd = repository({
+    "tests/test_a.py": "",
+    "bin/python3": '#!/bin/sh\n[ "$1" = --version ]\n',
+    "bin/python": "#!/bin/sh\nexit 127\n",
+    "bin/pytest": "#!/bin/sh\nexit 127\n",
+  });
+  for (const name of readdirSync(join(cwd, "bin"))) chmodSync(join(cwd, "bin", name), 0o755);
+  await evidence(["init", "--no-try"], { cwd, env: { PATH: `${cwd}/bin:${process.env.PATH}` } });
+  expect(parse(textAt(cwd, "evidence.checks.yaml")).checks[0].run).toMatch(/ python3 -m pytest /);
 });

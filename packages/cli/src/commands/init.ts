@@ -44,7 +44,7 @@ const write = (options: Options<"init">) =>
 
 async function setUp(options: Options<"init">) {
   const written = await write(options);
-  if (written.leftOutTests) return { lines: written.lines, next: steps([GET_TESTS_TO_RUN, ...written.todo]) };
+  if (written.leftOutTests) return withoutTests(written);
   const next = options.ci ? steps([...written.todo, COMMIT_FOR_CI]) : `Next: ${nextStep(written, options.pullRequest)}`;
   return { lines: written.lines, next };
 }
@@ -54,12 +54,15 @@ async function setUpFor(agent: string, options: Options<"init">) {
   const asksForMore = options.pullRequest || options.ci !== undefined;
   const pullRequest = asksForMore || !existsSync(POLICY_FILE) || existsSync(pullRequestFile());
   const hook = await planHook(agentNamed(agent), pullRequest ? pullRequestFile() : POLICY_FILE);
-  const written = asksForMore || !hasChecks(".") ? await write({ ...options, pullRequest }) : { lines: [], todo: [] };
-  const lines = [...written.lines, ...hook.write()];
+  const written = asksForMore || !hasChecks(".") ? await write({ ...options, pullRequest }) : undefined;
+  if (written?.leftOutTests) return withoutTests(written);
+  const lines = [...(written?.lines ?? []), ...hook.write()];
   hook.warnings.forEach(listeners.onWarning);
   const checks = hasChecks(".") ? [] : [`Write ${CHECKS_FILE}, which says what the hook runs.`];
-  return { lines, next: steps([...checks, ...written.todo, ...hook.todo, COMMIT_FOR_AGENT]) };
+  return { lines, next: steps([...checks, ...(written?.todo ?? []), ...hook.todo, COMMIT_FOR_AGENT]) };
 }
+
+const withoutTests = ({ lines, todo }: Initialized) => ({ lines, next: steps([GET_TESTS_TO_RUN, ...todo]) });
 
 const steps = (todo: string[]) => ["Next:", ...todo.map((step) => `- ${step}`)].join("\n");
 

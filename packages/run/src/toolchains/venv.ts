@@ -14,12 +14,15 @@ const PYTHONS = [".venv/bin/python", ".venv\\Scripts\\python.exe", "venv/bin/pyt
 
 /** The first way to start it that works here, or else the likeliest. `python -m` also finds code that is not installed. */
 export function commandFor(project: Project, program: string): string {
+  const answers = (command: string) => project.output(`${command} --version`) !== undefined;
+  // Many systems have no `python`, and to be told so would not help.
+  const system = answers("python") || !answers("python3") ? ["python", "python3"] : ["python3"];
   const ways = [
     ...MANAGERS.filter(({ lock }) => project.has(lock)).map(({ run }) => `${run} ${program}`),
-    ...[...PYTHONS.filter((path) => project.has(path)), "python", "python3"].map((python) => `${python} -m ${program}`),
+    ...[...PYTHONS.filter((path) => project.has(path)), ...system].map((python) => `${python} -m ${program}`),
     program,
   ];
-  return ways.find((way) => project.output(`${way} --version`) !== undefined) ?? ways[0] ?? program;
+  return ways.find(answers) ?? ways[0] ?? program;
 }
 
 /** Installs a package where these words find their program. */
