@@ -11,11 +11,12 @@ import type { Contender } from "./race";
 
 const RECORDED_AND_PASSED = /Baseline: the run recorded for.*^PASS /ms;
 
-/** Each module has a file of tests, which Node runs in a process of its own. */
+/** Each module has a file of tests, which Node runs in a process of its own. No test loads the `otherFiles`. */
 export function gatedProject(
   cwd: string,
   modules: number,
   testsEach: number,
+  otherFiles: number,
 ): [gate: Contender, alone: Contender, action: Contender] {
   const env = { ...process.env, CI: undefined };
   const evidence = (...args: string[]) => execFileSync(process.execPath, [BIN, ...args], { cwd, env, stdio: "pipe" });
@@ -34,6 +35,8 @@ export function gatedProject(
       ...numbers.map((n) => `test("part ${module} adds ${n}", () => assert.equal(part.add${n}(1), ${n + 1}));`),
     ]);
   }
+  for (let file = 0; file < otherFiles; file++)
+    writeLines(`lib/part${Math.floor(file / 20)}/file${file}.js`, [`export const value = ${file};`]);
   commit(cwd, ".");
   evidence("init", "--pull-request");
   commit(cwd, ".");

@@ -169,13 +169,14 @@ const GROUPS: Record<string, (cwd: string) => unknown> = {
   scan: (cwd) => table.pair("100,000 added lines scanned for secrets", "an `absent` check", 5, scannedLines(cwd), cwd),
 
   gate(cwd) {
-    for (const [modules, testsEach, rounds] of [
-      [2, 5, 5],
-      [100, 100, 2],
+    for (const [modules, testsEach, files, rounds] of [
+      [2, 5, 0, 5],
+      [2, 5, 20_000, 5],
+      [100, 100, 0, 3],
     ] as const) {
       const folder = folderIn(cwd);
-      const tests = `${counted(modules * testsEach)} tests`;
-      table.race(gatedProject(folder, modules, testsEach), rounds, folder, [
+      const tests = `${counted(modules * testsEach)} tests${files > 0 ? ` among ${counted(files)} files` : ""}`;
+      table.race(gatedProject(folder, modules, testsEach, files), rounds, folder, [
         {
           work: `\`run\` of ${tests} under \`init\`'s policy`,
           against: "1.15 times the tests alone, and a second",

@@ -21,7 +21,7 @@ export { contentOf, readSchema, readWritten, sha256OfFile, textOf } from "./file
 export { scratchFolder, withScratch } from "./files/scratch";
 export { missingShard } from "./files/shards";
 export { rootOf, SourcePaths } from "./files/source-paths";
-export { faultOf, type Match, matchFiles, walk, wouldMatch } from "./files/walk";
+export { anyMatch, faultOf, type Match, matchFiles, walk, wouldMatch } from "./files/walk";
 export { readApprovals } from "./forge/approvals";
 export { CI_FILES, ciCommits, ciOf, isDefaultBranchPush, isPullRequest, pullRequestHead } from "./forge/ci";
 export { codeOwnersPaths, parseCodeOwners } from "./forge/code-owners";
@@ -52,7 +52,7 @@ export { type ChangeWithTexts, textAt } from "./git/versions";
 export { readWorkTree, type WorkTree } from "./git/work-tree";
 export { KEPT_HEAD_BYTES, KEPT_TAIL_BYTES, MAX_CHANGE_BYTES, MAX_SHOWN_BYTES } from "./limits";
 export { type Duration, parseDuration, parseTimeout, TIMEOUT_HINT } from "./process/duration";
-export { type Ending, type Execution, execute } from "./process/execute";
+export { type Ending, type Execution, execute, untilNextCommand } from "./process/execute";
 export { Interrupt, interruptible } from "./process/interrupt";
 export { askJudge, type JudgeReply } from "./process/judge";
 export { CommandLog, Echo, excerptOf, KeptOutput, type Say } from "./process/output";

@@ -56,6 +56,15 @@ test("only added lines count, wherever git or the file's form would hide them", 
   expect(printed + inPack(cwd, "checks/checks.json")).not.toContain(TOKEN);
 });
 
+test("each check sees what the commands before it edited", async () => {
+  const edit = { id: "edit", run: "echo nolint >> src/a", needs: ["first"] };
+  const cwd = committed(
+    project([{ ...QUIET, id: "first" }, edit, { ...QUIET, needs: ["edit"] }], { "src/a": "one\n" }),
+  );
+  const { first, quiet } = await records(cwd);
+  expect([places(first), places(quiet)]).toEqual([[], ["src/a:2"]]);
+});
+
 const WHOLE = [
   { id: "none", absent: { files: "src/**", pattern: "nolint" } },
   { id: "clean", scan: "secrets", files: "src" },

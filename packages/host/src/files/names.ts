@@ -10,8 +10,10 @@ export const nameOf = (bytes: Buffer): string => bytes.toString(isUtf8(bytes) ? 
 /** A relative path, with one character for each byte. */
 export type RawName = string;
 
+const NOT_ASCII = /[\x80-\xff]/;
+
 export const pathOf = (name: RawName): string =>
-  name.replace(/[^/]*[\x80-\xff][^/]*/g, (part) => nameOf(Buffer.from(part, "latin1")));
+  NOT_ASCII.test(name) ? name.replace(/[^/]+/g, (part) => nameOf(Buffer.from(part, "latin1"))) : name;
 
 export const placeOf = (name: RawName, folder: string): Buffer =>
   Buffer.concat([Buffer.from(folder + sep), Buffer.from(name, "latin1")]);
@@ -30,7 +32,7 @@ export function onDisk(path: string): string | Buffer {
 }
 
 /** `onDisk` for a path that `walk` or git listed. Most need no look at the disk. */
-export const asListed = (path: string): string | Buffer => (/[\x80-\xff]/.test(path) ? onDisk(path) : path);
+export const asListed = (path: string): string | Buffer => (NOT_ASCII.test(path) ? onDisk(path) : path);
 
 function namesIn(folder: Buffer): Buffer[] {
   try {

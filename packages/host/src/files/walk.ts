@@ -3,6 +3,7 @@ import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import {
   byCodeUnit,
+  distinctBy,
   exceptedBy,
   fileFault,
   groupedBy,
@@ -36,22 +37,22 @@ const isSearched = (name: string, { rest }: Glob) =>
   !SEARCHED_ONLY_IF_NAMED.has(name) || rest.split(/[/{},]/).includes(name);
 
 /** What a glob matches, and all that is under a folder that it matches. `enters` is asked before each folder. */
-export function walk(glob: Glob, enters: (folder: string, isMatch: boolean) => boolean): Found[] {
-  const found: Found[] = [];
+export const walk = (...given: Parameters<typeof walking>): Found[] => [...walking(...given)];
 
+function walking(glob: Glob, enters: (folder: string, isMatch: boolean) => boolean): Iterable<Found> {
   /** `path` is from the glob's root, and `above` has the real path of each folder on the way. */
-  function visit(absolute: string, path: string, isInMatch: boolean, above: readonly string[]): void {
+  function* visit(absolute: string, path: string, isInMatch: boolean, above: readonly string[]): Iterable<Found> {
     const isMatch = isInMatch || glob.matches(path);
     if (!isMatch && above.length >= glob.depth) return;
     const place = asListed(absolute);
     try {
       const stats = statSync(place);
       if (!stats.isDirectory()) {
-        if (isMatch) found.push({ absolute, kind: stats.isFile() ? "file" : "special" });
+        if (isMatch) yield { absolute, kind: stats.isFile() ? "file" : "special" };
         return;
       }
       if (!enters(absolute, isMatch)) {
-        if (isMatch) found.push({ absolute, kind: "folder" });
+        if (isMatch) yield { absolute, kind: "folder" };
         return;
       }
       const real = realpathSync.native(place, "latin1");
@@ -62,22 +63,21 @@ export function walk(glob: Glob, enters: (folder: string, isMatch: boolean) => b
       const files = new Set(listed.filter(({ isFile }) => isFile).map(({ name }) => name));
       const repeated = names.find((name, index) => name === names[index + 1]);
       if (repeated) throw new UsageError(`two files in it are named ${repeated}, in different bytes`, "Rename one.");
-      if (names.length === 0 && isMatch && !isInMatch) found.push({ absolute, kind: "empty" });
+      if (names.length === 0 && isMatch && !isInMatch) yield { absolute, kind: "empty" };
       const way = [...above, real];
       const inside = join(absolute, sep);
       for (const name of names.filter((name) => isSearched(name, glob))) {
         const inner = path ? `${path}/${name}` : name;
-        if (!files.has(name)) visit(inside + name, inner, isMatch, way);
-        else if (isMatch || glob.matches(inner)) found.push({ absolute: inside + name, kind: "file", isLink: false });
+        if (!files.has(name)) yield* visit(inside + name, inner, isMatch, way);
+        else if (isMatch || glob.matches(inner)) yield { absolute: inside + name, kind: "file", isLink: false };
       }
     } catch (error) {
-      if (!isAbsence(error)) found.push({ absolute, kind: "unreadable", error });
-      else if (isMatch && exists(place)) found.push({ absolute, kind: "broken link", error });
+      if (!isAbsence(error)) yield { absolute, kind: "unreadable", error };
+      else if (isMatch && exists(place)) yield { absolute, kind: "broken link", error };
     }
   }
 
-  visit(glob.root, "", glob.depth === 0, []);
-  return found;
+  return visit(glob.root, "", glob.depth === 0, []);
 }
 
 /** Whether `walk` would find this file, if it were there. */
@@ -107,24 +107,30 @@ export interface Match {
  * The files that the patterns match, or that are under a folder that they match, in order. `!` starts an exception.
  * `elsewhere` has the absolute paths of more files, which are not on the disk.
  */
-export function matchFiles(
+export const matchFiles = (...given: Parameters<typeof matching>): Match[] =>
+  distinctBy(matching(...given), ({ path }) => path).sort((a, b) => byCodeUnit(a.path, b.path));
+
+/** Whether there are any. It looks no further than the first. */
+export const anyMatch = (...given: Parameters<typeof matching>): boolean => !matching(...given).next().done;
+
+function* matching(
   patterns: readonly string[],
   { cwd, isOurs }: Omit<Tree, "env">,
   elsewhere: readonly string[] = [],
-): Match[] {
+): Generator<Match> {
   const isExcepted = matcher(exceptedBy(patterns));
-  const matches = new Map<string, Match>();
   for (const glob of united(globsIn(patterns, cwd))) {
-    const found = walk(glob, (folder) => !isOurs(folder));
-    for (const absolute of elsewhere) if (wouldFind(glob, absolute)) found.push({ absolute, kind: "file" });
-    for (const { absolute, kind, error } of found) {
-      const path = pathFrom(cwd, absolute);
-      if (kind === "empty" || isOurs(absolute) || isExcepted(path)) continue;
-      if (kind === "file") matches.set(path, { absolute, path });
-      else matches.set(path, { absolute, path, fault: error ? faultOf(error) : "it is not a regular file" });
-    }
+    const absent = elsewhere.flatMap((absolute): Found | [] =>
+      wouldFind(glob, absolute) ? { absolute, kind: "file" } : [],
+    );
+    for (const found of [absent, walking(glob, (folder) => !isOurs(folder))])
+      for (const { absolute, kind, error } of found) {
+        const path = pathFrom(cwd, absolute);
+        if (kind === "empty" || isOurs(absolute) || isExcepted(path)) continue;
+        if (kind === "file") yield { absolute, path };
+        else yield { absolute, path, fault: error ? faultOf(error) : "it is not a regular file" };
+      }
   }
-  return [...matches.values()].sort((a, b) => byCodeUnit(a.path, b.path));
 }
 
 const globsIn = (patterns: readonly string[], cwd: string): Glob[] =>

@@ -20,13 +20,28 @@ interface Entry {
 
 const MAX_LINKS = 40;
 
+/** Several steps of a run ask for its base. */
+const lastListed = new WeakMap<Repository, { commit: string; entries: Map<string, Entry> }>();
+
+function entriesOf(repository: Repository, commit: string): Map<string, Entry> {
+  const last = lastListed.get(repository);
+  if (last?.commit === commit) return last.entries;
+  const entries = new Map<string, Entry>();
+  for (const line of listRaw(repository, ["ls-tree", "-r", "-z", "--full-tree", commit])) {
+    const [, mode = "", id = "", name = ""] = /^(\d+) \w+ (\w+)\t(.*)/s.exec(line) ?? [];
+    entries.set(pathOf(name), { name, mode, id });
+  }
+  lastListed.set(repository, { commit, entries });
+  return entries;
+}
+
 /** `unknown` is a path that the commit cannot speak for: outside the repository, in a submodule, or unreadable. */
 export type Comparison = "same" | "added" | "deleted" | "changed" | "unknown";
 
 /** Paths are from `cwd`, or absolute. Links are followed, as they are on the disk. Throws a `UsageError` if git fails. */
 export class CommitFiles {
   private readonly top: string;
-  private readonly entries = new Map<string, Entry>();
+  private readonly entries: ReadonlyMap<string, Entry>;
 
   /** @param commit a full id. */
   constructor(
@@ -34,10 +49,7 @@ export class CommitFiles {
     readonly commit: string,
   ) {
     this.top = repository.atTop().cwd;
-    for (const line of listRaw(repository, ["ls-tree", "-r", "-z", "--full-tree", commit])) {
-      const [, mode = "", id = "", name = ""] = /^(\d+) \w+ (\w+)\t(.*)/s.exec(line) ?? [];
-      this.entries.set(pathOf(name), { name, mode, id });
-    }
+    this.entries = entriesOf(repository, commit);
   }
 
   /** The absolute path of each file, link and submodule. */
@@ -47,8 +59,10 @@ export class CommitFiles {
 
   /** Each file and link, with its path from `cwd`. */
   files(): (Entry & { path: string })[] {
+    const { cwd } = this.repository;
+    const fromCwd = (path: string) => (cwd === this.top ? path : pathFrom(cwd, resolve(this.top, path)));
     return [...this.entries].flatMap(([path, entry]) =>
-      entry.mode === SUBMODULE ? [] : { ...entry, path: pathFrom(this.repository.cwd, resolve(this.top, path)) },
+      entry.mode === SUBMODULE ? [] : { ...entry, path: fromCwd(path) },
     );
   }
 

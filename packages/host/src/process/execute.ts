@@ -44,8 +44,25 @@ const START_FAULTS: Record<string, string> = {
   E2BIG: "the command or its environment is too long. Move the script into a file.",
 };
 
+/** How many have started in this process, and how many have ended. */
+const commands = { started: 0, ended: 0 };
+
+/** Keeps what `read` gives, for as long as no command runs and could edit a file. */
+export function untilNextCommand<T>(read: () => T): () => T {
+  let last: { ended: number; value: T } | undefined;
+  return () => {
+    if (last?.ended !== commands.started) last = { ended: commands.ended, value: read() };
+    return last.value;
+  };
+}
+
 /** Runs a shell line, or a program with its arguments, in a process group of its own. None of the group outlives it. */
-export async function execute(command: string | readonly string[], execution: Execution): Promise<Ending> {
+export function execute(command: string | readonly string[], execution: Execution): Promise<Ending> {
+  commands.started++;
+  return runToEnd(command, execution).finally(() => commands.ended++);
+}
+
+async function runToEnd(command: string | readonly string[], execution: Execution): Promise<Ending> {
   const { cwd, env, timeout, signal, input, onOutput } = execution;
   const { execa } = await import("execa");
   signal.throwIfAborted();

@@ -10,12 +10,12 @@ export const absent: CheckKind = {
   keys: { "absent.files": lintGlobs, "absent.pattern": lintPattern },
   load: (written) => ({
     async run({ timeout }, context) {
-      const { globs, pattern, matched, project, search, base } = await searchClaim(written.absent, timeout, context);
+      const { globs, pattern, hasMatch, project, search, base } = await searchClaim(written.absent, timeout, context);
       if (search.match_count > 0) {
         const lines = plural(search.match_count, written.absent?.lines ? "added line" : "line");
         return { outcome: "fail", reason: `\`${pattern}\` is on ${lines} of ${quotedList(globs)}`, search, base };
       }
-      return { outcome: "pass", search, base, ...(notSearched(search) ?? notCovered(globs, matched, project)) };
+      return { outcome: "pass", search, base, ...(notSearched(search) ?? notCovered(globs, hasMatch, project)) };
     },
   }),
 };

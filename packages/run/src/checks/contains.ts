@@ -10,14 +10,14 @@ export const contains: CheckKind = {
   keys: { "contains.files": lintGlobs, "contains.pattern": lintPattern },
   load: (written) => ({
     async run({ timeout }, context) {
-      const { globs, pattern, matched, base, ...claim } = await searchClaim(written.contains, timeout, context);
+      const { globs, pattern, hasMatch, base, ...claim } = await searchClaim(written.contains, timeout, context);
       // The matches in a record are shown as offenders, and these are not.
       const search = { ...claim.search, matches: [] };
       if (search.match_count > 0) return { outcome: "pass", search, base };
 
       const place = `${written.contains?.lines ? "the added lines of " : ""}${quotedList(globs)}`;
       const missing = `\`${pattern}\` is not in ${place} (${plural(search.files, "file")} searched)`;
-      const reason = matched === 0 ? `no file matches ${quotedList(globs)}` : missing;
+      const reason = hasMatch ? missing : `no file matches ${quotedList(globs)}`;
       return { outcome: "fail", reason, search, base, ...notSearched(search) };
     },
   }),

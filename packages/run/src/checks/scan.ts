@@ -33,7 +33,7 @@ export const scan: CheckKind = {
         const reason = `it found ${plural(search.match_count, "match", "matches")} in ${place}`;
         return { outcome: "fail", reason, search, base };
       }
-      const gap = earlier?.isWhole === false ? SHALLOW : notCovered(globs, targets.length, project);
+      const gap = earlier?.isWhole === false ? SHALLOW : notCovered(globs, targets.length > 0, project);
       return { outcome: "pass", search, base, ...(notSearched(search) ?? gap) };
     },
   }),

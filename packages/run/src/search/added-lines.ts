@@ -25,11 +25,13 @@ export function addedText({ base, files }: Change, project: ProjectFiles): Targe
   return project.withoutLargeBinaries(targets);
 }
 
-/** The same, among the `matches`. A folder that could not be listed stays, if the change has a file in it. */
-export function addedTextIn(matches: readonly Target[], change: Change, project: ProjectFiles): Target[] {
+/** The same, among the files that the globs match. A folder that could not be listed stays, if the change has a file in it. */
+export function addedTextIn(globs: readonly string[], change: Change, project: ProjectFiles): Target[] {
+  const changed = change.files.map(({ path }) => path);
+  const matches = project.match(globs, changed);
   const paths = new Set(matches.map(({ path }) => path.normalize()));
   const folders = new Set<string>();
-  for (const { path } of change.files)
+  for (const path of changed)
     for (let folder = posix.dirname(path); !folders.has(folder); folder = posix.dirname(folder)) folders.add(folder);
   const unlisted = matches.filter(({ path, fault }) => fault && folders.has(path.normalize() || "."));
   return [...addedText({ ...change, files: change.files.filter(({ path }) => paths.has(path)) }, project), ...unlisted];

@@ -42,9 +42,9 @@ export function notSearched(search: Search): Outcome | undefined {
 }
 
 /** Inconclusive if a glob matches no file: a mistyped one must not hide behind the others of its list. */
-export function notCovered(globs: readonly string[], matched: number, project: ProjectFiles): Outcome | undefined {
-  const isUnmatched = (glob: string) => globs.length > 1 && project.match([glob]).length === 0;
-  const unmatched = matched === 0 ? globs : includedBy(globs).filter(isUnmatched);
+export function notCovered(globs: readonly string[], hasMatch: boolean, project: ProjectFiles): Outcome | undefined {
+  const isUnmatched = (glob: string) => globs.length > 1 && !project.hasMatch([glob]);
+  const unmatched = hasMatch ? includedBy(globs).filter(isUnmatched) : globs;
   return unmatched.length > 0
     ? { outcome: "inconclusive", reason: `no file matches ${quotedList(unmatched)}` }
     : undefined;

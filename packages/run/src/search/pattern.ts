@@ -23,14 +23,13 @@ export const lintPattern: Lint = lintEachText((text) => {
 
 const NOT_QUOTED = "not quoted, as the file's name says that it may hold a secret";
 
-/** Searches as `contains` or `absent` asks. `matched` counts the files that the globs match, changed or not. */
+/** Searches as `contains` or `absent` asks. `hasMatch` is whether the globs match a file, changed or not. */
 export async function searchClaim(written: WrittenSearch | undefined, timeout: Duration, context: CheckContext) {
   const { files = [], pattern = "", lines } = written ?? {};
   const globs = [files].flat();
   const change = lines ? await context.change() : undefined;
   const project = new ProjectFiles(context);
-  const matches = project.match(globs);
-  const targets = change ? addedTextIn(matches, change, project) : matches;
+  const targets = change ? addedTextIn(globs, change, project) : project.match(globs);
   const compiled = compilePattern(pattern);
   const isOld = change && lines === "new" ? carriedOver(compiled, globs, change, context.repository) : undefined;
   const finder: Finder = {
@@ -43,7 +42,14 @@ export async function searchClaim(written: WrittenSearch | undefined, timeout: D
     },
   };
   const search = await searchFiles(targets, finder, timeout, context);
-  return { globs, pattern, matched: matches.length, project, search, base: change?.base ?? undefined };
+  return {
+    globs,
+    pattern,
+    hasMatch: targets.length > 0 || project.hasMatch(globs),
+    project,
+    search,
+    base: change?.base ?? undefined,
+  };
 }
 
 const LONGEST_EXCERPT = 200;

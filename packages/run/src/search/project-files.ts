@@ -3,6 +3,7 @@ import { isUtf8 } from "node:buffer";
 import { resolve } from "node:path";
 import type { Edit } from "@evidence/core/internal";
 import {
+  anyMatch,
   blobReader,
   blobSizes,
   idsOnDisk,
@@ -12,6 +13,7 @@ import {
   type Match,
   matchFiles,
   type Repository,
+  upwardsFrom,
 } from "@evidence/host";
 import type { CheckContext } from "../check";
 import { MAX_SEARCHED_BYTES } from "../limits";
@@ -43,9 +45,17 @@ export class ProjectFiles {
     return { path, absolute, blob: this.leftOut.get(absolute.normalize()) };
   }
 
-  match(globs: readonly string[]): Target[] {
-    const matches = matchFiles(globs, this.context, [...this.leftOut.keys()]);
+  /** @param only these paths, and the folders above them, are all that is looked at. */
+  match(globs: readonly string[], only?: readonly string[]): Target[] {
+    const { cwd, isOurs } = this.context;
+    const wanted = only && new Set(only.flatMap((path) => upwardsFrom(resolve(cwd, path).normalize())));
+    const isPassedOver = (path: string) => isOurs(path) || wanted?.has(path.normalize()) === false;
+    const matches = matchFiles(globs, { cwd, isOurs: isPassedOver }, [...this.leftOut.keys()]);
     return matches.map((match) => ({ ...match, blob: this.leftOut.get(match.absolute) }));
+  }
+
+  hasMatch(globs: readonly string[]): boolean {
+    return anyMatch(globs, this.context, [...this.leftOut.keys()]);
   }
 
   /** Less those in git that are too large to search, and are no text. */

@@ -1,7 +1,7 @@
 // Runs the checks in a tree.
 import { resolve } from "node:path";
 import { type Change, once, UsageError } from "@evidence/core/internal";
-import { changeSince, findBase, isGlob, orLocalBase, pathFrom, type Tree } from "@evidence/host";
+import { changeSince, findBase, isGlob, orLocalBase, pathFrom, type Tree, untilNextCommand } from "@evidence/host";
 import { importReports } from "@evidence/import";
 import { type Check, type FinishedCheck, findDeclared, runChecks } from "@evidence/run";
 import type { Carrying } from "../components/carrying";
@@ -35,7 +35,7 @@ export async function acquireChecks(
       components && ((name, path) => components.containing(components.fromRoot(plan.cwd, path)).includes(name)),
     base: () => bases()[0],
     bases,
-    change: () => changeOfChecks(bases, plan, resolved),
+    change: untilNextCommand(() => changeOfChecks(bases, plan, resolved)),
     beforeFixer: own.work.beforeFixer,
     checks: own.checks,
     others: own.others,

@@ -49,9 +49,9 @@ const expectingNoReports = ({ components, ...policy }: Policy): Policy => ({
 export function judgeOneCheck(plan: Plan, resolved: Resolved, own: Tree & { scratch: string }): Judges {
   const valid = plan.policies.valid.map(expectingNoReports);
 
-  async function inContext(run: CheckRun, tree: Tree, part: Part) {
+  async function inContext(run: CheckRun, tree: Tree, part: Part, change = resolved.change) {
     const acquired = await acquiredFrom(run, plan, { ...own, ...tree }, resolved.monorepo?.components);
-    const alone = await seal(plan, resolved, acquired, join(own.scratch, `${randomUUID()}.evidence`));
+    const alone = await seal(plan, { change }, acquired, join(own.scratch, `${randomUUID()}.evidence`));
     return { facts: alone.facts, context: async () => (await contextFor(plan, resolved, alone, part)).context };
   }
 
@@ -67,7 +67,7 @@ export function judgeOneCheck(plan: Plan, resolved: Resolved, own: Tree & { scra
 
     async newTests(check, outcome) {
       resolved.baselines.isAskedFor = true;
-      const { facts, context } = await inContext(runOf(check, outcome), own, "check");
+      const { facts, context } = await inContext(runOf(check, outcome), own, "check", resolved.editsOnly);
       const { baseline, ...rest } = await context();
       if (!baseline) return undefined;
       const change = changeFor(facts, rest);

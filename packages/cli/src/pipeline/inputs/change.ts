@@ -10,6 +10,8 @@ export interface ChangeReader {
   patch?(): Promise<ChangeWithTexts>;
   /** The change as it is now, if a policy uses it. A pack that `hasOwn` keeps that, unless another was named. */
   change(hasOwn?: boolean): Promise<Change | undefined>;
+  /** The same with nothing parsed, which is enough to follow a test to another file. */
+  editsOnly(): Promise<Change | undefined>;
 }
 
 export function changeReader(plan: Plan, project: Repository, base: () => Base): ChangeReader {
@@ -40,5 +42,6 @@ export function changeReader(plan: Plan, project: Repository, base: () => Base):
     const texts = await (patch ?? sinceBase)();
     return texts && withSyntax(texts, project, command === "metrics" ? undefined : needs);
   }
-  return { patch, change };
+  const editsOnly = async () => (isUsed ? (await (patch ?? sinceBase)())?.change : undefined);
+  return { patch, change, editsOnly };
 }
