@@ -35,6 +35,16 @@ describe.each(Object.entries(OUTPUTS))("%s", (_, output) => {
 });
 
 describe("terminal", () => {
+  test.each([
+    [[3000, 4000], "1 test in 7 s"],
+    [[100_000, 100_000], "1 test in 2 min"],
+  ])("gives the tests the time of the checks that ran them, %j ms, within the run's", (times, line) => {
+    const check = (id, duration_ms, kind) => ({ id, required: true, outcome: "pass", duration_ms, supplied: [kind] });
+    const checks = [check("lint", 50_000, "findings"), ...times.map((ms, n) => check(`test-${n}`, ms, "tests"))];
+    const judgement = judged(factsOf({ tests: [{ id: "a", status: "passed" }], checks }), { gates: [GREEN] });
+    expect(terminal.render([judgement], { color: false })).toContain(line);
+  });
+
   test("has what went wrong, the figures, and one closing line", () => {
     expect(terminal.render([mixed], { color: false, preamble: ["Read 3 reports"] })).toMatchInlineSnapshot(`
       "Read 3 reports

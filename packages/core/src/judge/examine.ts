@@ -6,7 +6,7 @@ import { checksOf } from "../facts/checks";
 import type { PackFacts } from "../facts/facts";
 import { Components } from "../facts/in-components";
 import { unconfirmedReports } from "../facts/reports";
-import { durationOf } from "../facts/run-summary";
+import { durationOf, timeOfTests } from "../facts/run-summary";
 import { checkGates } from "../gates/check";
 import type { JudgedGate } from "../gates/kind";
 import { gatesFor } from "../gates/per-component";
@@ -82,6 +82,7 @@ function judgementOf(
   const { facts, components } = run;
   const head = headOf(facts, policy, context, run);
   const unconfirmed = unconfirmedReports(facts);
+  const tests_ms = timeOfTests(facts);
   const marked = flakyMarker(run);
   const changes = run.baseline && changesOf(run);
   const ofGates = assembleVerdict(
@@ -93,6 +94,7 @@ function judgementOf(
     run: {
       title: run.manifest.title,
       duration_ms: durationOf(run.manifest),
+      ...(tests_ms > 0 && { tests_ms }),
       totals: totalsOf(run.tests),
       ...(unconfirmed > 0 && { unconfirmed_reports: unconfirmed }),
     },

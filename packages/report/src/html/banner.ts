@@ -53,11 +53,12 @@ export function banner(
 <ul>${outcomes}</ul>
 <p class="muted small">${origin(judgements, run)}</p>
 </div></div>
-<div class="totals">${rows.length > 0 && totals(rows, runOf(judgements)?.duration_ms)}<ul class="figures">${figures}</ul></div>
+<div class="totals">${rows.length > 0 && totals(rows, runOf(judgements))}<ul class="figures">${figures}</ul></div>
 </div></header>`;
 }
 
-function totals(rows: readonly Row[], ms: number | null | undefined): Markup {
+function totals(rows: readonly Row[], run: Judgement["run"] | undefined): Markup {
+  const ms = run?.tests_ms ?? run?.duration_ms;
   const counts = STATUSES.map((status) => ({
     status,
     count: rows.filter((row) => row.status === status).length,

@@ -29,14 +29,15 @@ const labelled = (label: string, ...parts: (string | false | 0 | undefined)[]): 
 function testLine(judgement: Judgement): Line {
   const { run, gates } = judgement;
   if (!run) return [];
-  const { totals, duration_ms } = run;
+  const { totals } = run;
+  const ms = run.tests_ms ?? run.duration_ms;
   // A run of checks alone has none to miss.
   if (totals.tests === 0) return gates.some(({ scope }) => scope.of === "tests") ? [{ label: "No tests" }] : [];
   const statuses = (["passed", "failed", "broken", "waived", "skipped"] as const)
     .filter((status) => totals[status] > 0)
     .map((status) => `${decimal(totals[status])} ${status}`);
   return labelled(
-    `${counted(totals.tests, "test")}${duration_ms ? ` in ${duration(duration_ms)}` : ""}:`,
+    `${counted(totals.tests, "test")}${ms ? ` in ${duration(ms)}` : ""}:`,
     statuses.join(", "),
     totals.flaky && `${decimal(totals.flaky)} flaky`,
     changeCounts(judgement).join(", "),
