@@ -147,6 +147,17 @@ describe("a trial", () => {
     expect(checks.test.reports).toEqual(["new.tap"]);
     expect(metrics).toContain("changes.new_failures");
   });
+
+  test("does not take an unknown runner's coverage for a report of its tests", async () => {
+    const files = { ".gitignore": "lcov.info", "a.js": "a();\n", lines: "SF:a.js\nDA:1,1\nend_of_record\n" };
+    const project = (test) => repository({ ...manifest({ test }), ...files });
+    const passing = await init(project("cp lines lcov.info"));
+    expect(passing.checks.test.reports).toEqual(["lcov.info"]);
+    expect(passing.stdout).toContain("is not one that evidence knows");
+    // No waiver could name the failure, so it would block every change.
+    const failing = await init(project("sh -c 'cp lines lcov.info; exit 1'"));
+    expect(failing.stdout).toContain("Left out `test`, which does not pass today");
+  });
 });
 
 test("beside a checks file of the project's own, the gates are those that its reports feed", async () => {

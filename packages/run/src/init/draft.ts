@@ -1,6 +1,7 @@
 // The checks that a project's own commands and tools stand for.
 
 import { posix } from "node:path";
+import type { FoundReport } from "@evidence/import";
 import { REPORTS_FOLDER } from "../own-folder";
 import { LAST_RESORT, TOOLCHAINS } from "../toolchains";
 import { inFolder, lineOf } from "../toolchains/call";
@@ -30,6 +31,8 @@ export interface Drafted extends Command {
   /** It is a build that the test script runs. */
   isForTests?: boolean;
   tool?: Tool;
+  /** What the reports hold, of a runner that we do not know. */
+  kinds?: FoundReport["kind"][];
   missing?: Asked["missing"];
   /** A known runner's command with no coverage, for the check of this id. */
   plain?(id: string): Command;
@@ -42,6 +45,12 @@ export interface Draft {
   /** What was left out and why, and what to do about it. */
   notes: string[];
 }
+
+export const writing = (check: Drafted, found: readonly FoundReport[]): Drafted => ({
+  ...check,
+  reports: found.map(({ path }) => path),
+  kinds: found.map(({ kind }) => kind),
+});
 
 /** The policy judges coverage, and nothing is to be uploaded. */
 const AFTER_COVERAGE = /\b(codecov|coveralls|(nyc|c8) (report|check-coverage)|istanbul|lcov)\b/;

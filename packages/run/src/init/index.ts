@@ -6,7 +6,7 @@ import { execWords, versionOf } from "../toolchains/npm";
 import { Project } from "../toolchains/project";
 import { checksText } from "./checks-text";
 import { componentsOf, uncheckedFiles } from "./components";
-import { type Draft, draft } from "./draft";
+import { type Draft, draft, writing } from "./draft";
 import { type Trial, tried } from "./trial";
 import type { Value } from "./yaml";
 
@@ -57,8 +57,8 @@ export async function starterChecks(
   return {
     text: checksText(kept, components, project, repository, forPullRequests ? [] : anywhere, forPullRequests),
     reports: checks.flatMap(({ reports, coverage }) => [reports, coverage ?? []].flat()),
-    kinds: checks.flatMap(({ tool, coverage, reports }) => [
-      ...(tool ? [tool.kind] : found.filter(({ path }) => reports.includes(path)).map(({ kind }) => kind)),
+    kinds: checks.flatMap(({ tool, coverage, kinds = [] }) => [
+      ...(tool ? [tool.kind] : kinds),
       ...(coverage ? (["coverage"] as const) : []),
     ]),
     lintSettings: [...new Set(settings.map((entry) => (typeof entry === "string" ? entry : entry.files)))],
@@ -72,8 +72,8 @@ const runsTests = ({ checks }: Draft) => checks.some(({ role }) => role === "tes
 
 /** A runner that we do not know is taken to have written the reports of tests and coverage that are there. */
 function withReports(drafted: Draft, found: readonly FoundReport[]): Draft {
-  const reports = found.filter(({ kind }) => kind !== "findings").map(({ path }) => path);
-  const checks = drafted.checks.map((check) => (check.id === "test" && !check.tool ? { ...check, reports } : check));
+  const reports = found.filter(({ kind }) => kind !== "findings");
+  const checks = drafted.checks.map((check) => (check.id === "test" && !check.tool ? writing(check, reports) : check));
   return { ...drafted, checks };
 }
 
@@ -85,10 +85,10 @@ function adviceOn({ checks, toolchains }: Draft, project: Project): string[] {
     const once = install ? `Once they run, which may take \`${install}\`` : "Once they run";
     return [`No check runs tests, so no gate is on them. ${once}, ${again}.`];
   }
-  return runners.flatMap(({ run, tool, reports, missing }) => {
+  return runners.flatMap(({ run, tool, kinds, missing }) => {
     if (missing) return `Coverage needs ${missing.name}, so no gate is on it. Run \`${missing.install}\`, ${again}.`;
-    if (tool || reports.length > 0) return [];
-    return `The runner in \`${run}\` is not one that evidence knows, so only its exit code counts. Have it write a JUnit XML or TAP file, ${again}.`;
+    if (tool || kinds?.includes("tests")) return [];
+    return `The runner in \`${run}\` is not one that evidence knows, so only its exit code says how the tests went. Have it write a JUnit XML or TAP file, ${again}.`;
   });
 }
 

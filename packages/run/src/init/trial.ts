@@ -4,12 +4,12 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { firstFew, isFailing } from "@evidence/core/internal";
 import { type Duration, type Repository, withScratch } from "@evidence/host";
-import { findReports, reportReader } from "@evidence/import";
+import { type FoundReport, findReports, reportReader } from "@evidence/import";
 import { type CommandContext, type Outcome, testsIn } from "../check";
 import { makeOwnFolder } from "../own-folder";
 import { runCommand } from "../run-command";
 import type { Project } from "../toolchains/project";
-import type { Command, Draft, Drafted } from "./draft";
+import { type Command, type Draft, type Drafted, writing } from "./draft";
 import { watchTree } from "./undo";
 
 export interface Trial extends Pick<CommandContext, "signal" | "say" | "mask"> {
@@ -58,8 +58,7 @@ async function runOnce(check: Drafted, { cwd, env }: Project, { timeout, signal,
     });
   const started = Date.now();
   const outcome = await attempt(check);
-  if (check.role === "test" && !check.tool)
-    return { check: { ...check, reports: await reportsSince(started, cwd) }, outcome };
+  if (check.role === "test" && !check.tool) return { check: writing(check, await reportsSince(started, cwd)), outcome };
   if (!check.coverage || !check.plain || outcome.supplied?.includes("coverage")) return { check, outcome };
   const plain = check.plain(check.id);
   const note = `Left out the coverage of \`${check.id}\`, so no gate is on it: ${whyOf(outcome)}`;
@@ -67,9 +66,9 @@ async function runOnce(check: Drafted, { cwd, env }: Project, { timeout, signal,
 }
 
 /** Why a check is to be left out, if it is. Failing tests and findings are for the policy to judge. */
-function faultOf({ role, tool, reports, isForTests }: Drafted, outcome: Outcome, edited: string[]): string | undefined {
+function faultOf({ role, tool, kinds, isForTests }: Drafted, outcome: Outcome, edited: string[]): string | undefined {
   if (edited.length > 0 && role !== "test" && !isForTests) return `changes ${firstFew(edited)}. That is undone.`;
-  if (outcome.outcome === "pass" || (!tool && reports.length > 0)) return undefined;
+  if (outcome.outcome === "pass" || kinds?.includes("tests")) return undefined;
   if (tool && outcome.supplied?.includes(tool.kind) && (role === "test" || outcome.explainable)) return undefined;
   return `does not ${outcome.outcome === "fail" && !tool ? "pass" : "run"} today: ${whyOf(outcome)}`;
 }
@@ -98,7 +97,7 @@ function whyOf({ reason = "", output_tail = "" }: Outcome): string {
 }
 
 /** Those that a runner which we do not know writes by itself. */
-async function reportsSince(time: number, cwd: string): Promise<string[]> {
+async function reportsSince(time: number, cwd: string): Promise<FoundReport[]> {
   const found = await findReports(cwd);
-  return found.map(({ path }) => path).filter((path) => statSync(join(cwd, path)).mtimeMs >= time);
+  return found.filter(({ path }) => statSync(join(cwd, path)).mtimeMs >= time);
 }
